@@ -1,0 +1,15 @@
+name: opslib
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9.13
+  - ipywidgets>=8.1.3
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9 # plain matplotlib would pull in Qt
+  - nbval>=0.11
+  - numpy>=2.0
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,1 @@
+"""One operator a file: its checks, its loop and its vectorized twin."""

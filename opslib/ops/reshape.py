@@ -1,0 +1,139 @@
+"""Reshape: the same elements in the same order, under another shape."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from opslib.ops.checks import (
+    Array,
+    OperatorError,
+    Shape,
+    as_array,
+    as_choice,
+    as_ints,
+    check_output,
+    wants_loop,
+)
+
+CONVENTIONS = ("numpy", "onnx")
+MAX_SIZE = 2**63 - 1
+
+
+class Inference(NamedTuple):
+    """The arithmetic of one inference, kept so that a picture can show it."""
+
+    elements: int
+    sizes: Shape  # the target, after ONNX's zeros have been copied
+    known: int  # the product of the sizes other than -1
+    shape: Shape | None  # None if the target does not fit
+    problem: str = ""
+
+
+def infer_shape(shape: Any, target: Any, *, convention: str = "numpy") -> Shape:
+    """The shape that `target` stands for, when its −1 has been worked out.
+
+    >>> infer_shape((2, 3, 4), (-1, 6))
+    (4, 6)
+    >>> infer_shape((2, 3, 4), (0, -1), convention="onnx")
+    (2, 12)
+
+    Under "numpy" a 0 is a size. Under "onnx" it copies the input's size at that position.
+    """
+    inference = infer(shape, target, convention)
+    if inference.shape is None:
+        raise OperatorError(f"reshape: {inference.problem}")
+    return inference.shape
+
+
+def infer(shape: Any, target: Any, convention: Any) -> Inference:
+    """Refuse a target that no input could fit, and work through any other."""
+    shape = as_ints("reshape", "shape", shape, 0, MAX_SIZE)
+    target = as_ints("reshape", "target", target, -1, MAX_SIZE)
+    copies_zeros = as_choice("reshape", "convention", convention, CONVENTIONS) == "onnx"
+    if target.count(-1) > 1:
+        raise OperatorError(f"reshape: target {target} has more than one -1, but only one can be inferred.")
+    if copies_zeros and 0 in target[len(shape) :]:
+        raise OperatorError(
+            f"reshape: the 0 at position {target.index(0, len(shape))} of {target} copies the input's size "
+            f"there, but shape {shape} has only {len(shape)} axes."
+        )
+    inference = infer_shape_loop(shape, target, copies_zeros)
+    return inference._replace(problem=why_not(inference, target)) if inference.shape is None else inference
+
+
+def infer_shape_loop(shape: Shape, target: Shape, copies_zeros: bool) -> Inference:
+    elements = math.prod(shape)
+    sizes, known = list(target), 1
+    for position in range(len(sizes)):
+        if sizes[position] == 0 and copies_zeros:
+            sizes[position] = shape[position]
+        if sizes[position] != -1:
+            known *= sizes[position]
+    if -1 in sizes:
+        fits = known != 0 and elements % known == 0
+    else:
+        fits = known == elements
+    result = tuple(elements // known if size == -1 else size for size in sizes) if fits else None
+    return Inference(elements, tuple(sizes), known, result)
+
+
+def why_not(inference: Inference, target: Shape) -> str:
+    elements, known = inference.elements, inference.known
+    opening = f"{elements} elements do not fit {target}:"
+    if -1 not in target:
+        return f"{opening} it holds {known}. Change a size, or let one be -1."
+    if known == 0:
+        return (
+            f"{opening} the sizes beside the -1 multiply to zero, so no one value can be inferred. "
+            'In ONNX a 0 copies the input\'s size: for that, pass convention="onnx".'
+        )
+    sizes = divisors(elements)
+    listed = ", ".join(map(str, sizes[:20])) + (", …" if len(sizes) > 20 or sizes[-1] != elements else ".")
+    return f"{opening} {elements} is not a multiple of {known}. Sizes that divide {elements}: {listed}"
+
+
+def divisors(number: int) -> list[int]:
+    """In rising order. For a huge number only the small ones, so that a refusal is still instant."""
+    root = math.isqrt(number)
+    small = [d for d in range(1, min(root, 10_000) + 1) if number % d == 0]
+    return sorted({*small, *(number // d for d in small if root <= 10_000)})
+
+
+def reshape(x: Any, target: Any, *, convention: str = "numpy", impl: str = "vectorized") -> Array:
+    """`x` under the shape `infer_shape(x.shape, target)`.
+
+    >>> reshape([[7, 2, 9], [4, 8, 1]], (-1, 2))
+    array([[7, 2],
+           [9, 4],
+           [8, 1]])
+
+    The vectorized form is a view wherever NumPy's is. The loop always copies.
+    """
+    x = as_array("reshape", "x", x)
+    shape = infer_shape(x.shape, target, convention=convention)
+    if math.prod(max(size, 1) for size in shape) * x.itemsize > MAX_SIZE:
+        raise OperatorError(f"reshape: shape {shape} is above NumPy's limit, even for an empty array.")
+    if not x.flags.forc:  # only scattered or broadcast elements can grow when copied
+        check_output("reshape", shape, x.itemsize)
+    twin = reshape_loop if wants_loop("reshape", impl, x.size) else reshape_vectorized
+    return twin(x, shape)
+
+
+def reshape_loop(x: Array, shape: Shape) -> Array:
+    out = np.zeros(shape, x.dtype)
+    for position in range(x.size):
+        out[index_at(position, shape)] = x[index_at(position, x.shape)]
+    return out
+
+
+def index_at(position: int, shape: Shape) -> Shape:
+    index: Shape = ()
+    for size in reversed(shape):  # the last axis counts fastest
+        position, remainder = divmod(position, size)
+        index = (remainder, *index)
+    return index
+
+
+def reshape_vectorized(x: Array, shape: Shape) -> Array:
+    return x.reshape(shape)  # new strides over the same bytes, if they allow it

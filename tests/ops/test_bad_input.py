@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+
+from opslib import (
+    OperatorError,
+    accuracy,
+    argmax,
+    argmin,
+    reduce,
+    reshape,
+    roi_align,
+    roi_pool,
+    roi_pool_bilinear,
+    top_k,
+)
+
+F, BOX, X = np.zeros((1, 2, 4, 4)), [[0, 0, 1, 1]], np.zeros((2, 3))
+HUGE = np.broadcast_to(0.0, (10**5, 10**5))
+
+
+@pytest.mark.parametrize("op", [roi_pool, roi_align, roi_pool_bilinear])
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ((F[0, 0], BOX, 2), r"features\[None, None\]"),
+        ((F[:, :, :0], BOX, 2), "a row and a column"),
+        ((F.astype(complex), BOX, 2), "complex"),
+        ((np.zeros((2, 1, 4, 4)), BOX, 2), "batch column is missing"),
+        ((F, BOX[0], 2), r"pass \[box\]"),
+        ((F, [[0, 0, 1, 1], [0, 1]], 2), "ragged"),
+        ((F, [["0", "0", "1", "1"]], 2), "text"),
+        ((F, [BOX, BOX], 2), "for 2 images"),
+        ((F, [[[0, 0, 0, 1, 1]]], 2), "L×4"),
+        ((F, [[1, 0, 0, 1, 1]], 2), "batch index 1"),
+        ((F, [[-1, 0, 0, 1, 1]], 2), "batch index -1"),
+        ((F, [[0.5, 0, 0, 1, 1]], 2), "whole number"),
+        ((F, [[0, np.nan, 1, 1]], 2), "y1 = nan"),
+        ((F, [[0, 0, np.inf, 1]], 2), "x2 = inf"),
+        ((F, [[0, 0, 1e300, 1]], 2), "limit"),
+        ((F, BOX, 0), "at least 1"),
+        ((F, BOX, 2.0), "integer"),
+        ((F, BOX, (1, 2, 3)), "height, width"),
+        ((F, BOX, 10**6), "limit of 1,024"),
+        ((F, BOX * 1000, 1000), "bytes, above the limit"),
+    ],
+)
+def test_roi_operators(op, args, cause, impl):
+    with pytest.raises(OperatorError, match=f"^{op.__name__}: .*{cause}"):
+        op(*args, impl=impl)
+
+
+@pytest.mark.parametrize(
+    ("op", "args", "options", "cause"),
+    [
+        *[
+            (op, (F, BOX, 2, s), {}, "spatial_scale")
+            for op in (roi_pool, roi_align)
+            for s in (0, -1, np.nan, "1", 1e99)
+        ],
+        (roi_pool, (F, BOX, 2), {"convention": "caffe"}, "one of 'torchvision', 'openvino'"),
+        (roi_align, (F, [[0, 0, 1e9, 1]], 2), {}, "samples along one side"),
+        (roi_align, (F, BOX, 2, 1, 10**6), {}, "sampling_ratio .* limit"),
+        (roi_align, (F, BOX, 2), {"aligned": "no"}, "True or False"),
+        (reshape, (np.zeros(24), (5, -1)), {}, "not a multiple of 5. .*: 1, 2, 3, 4, 6, 8, 12, 24.$"),
+        (reshape, (X, (4, 2)), {}, "it holds 8"),
+        (reshape, (X, (-2, 3)), {}, "at least -1"),
+        (reshape, (X, (-1, -1)), {}, "more than one -1"),
+        (reshape, (X, (6 / 2, 2)), {}, "use //"),
+        (reshape, (X[:0], (0, -1)), {}, "multiply to zero"),
+        (reshape, (X[:0], (0, 2**62, 2**62)), {}, "limit"),
+        (reshape, (X, (1, 6, 0)), {"convention": "onnx"}, "only 2 axes"),
+        (reshape, (np.zeros(65536), (65536, 65537)), {}, "do not fit"),
+        (reshape, (HUGE, -1), {}, "limit"),
+        (argmax, (X, 2), {}, "axes 0 to 1"),
+        (argmax, (X, (0, 1)), {}, "integer"),
+        (argmin, (X[:0], 0), {}, "empty axis"),
+        (argmax, (X,), {"ties": "any"}, "one of"),
+        (argmax, ([1, None],), {}, "object"),
+        (reduce, (X, "median"), {}, "one of"),
+        (reduce, (X, "sum", (0, -2)), {}, "twice"),
+        (reduce, (X[:0], "max"), {}, "no max"),
+        (top_k, (X, 4), {}, "only 3"),
+        (top_k, (X, 0), {}, "at least 1"),
+        (top_k, (1.0, 1), {}, "no axes"),
+        (accuracy, (X, [0, 3]), {}, r"labels\[1\] is 3"),
+        (accuracy, (X, [0, 0.5]), {}, "whole number"),
+        (accuracy, (X, [0]), {}, r"need \(2,\)"),
+        (accuracy, (X, X), {}, "one-hot"),
+        (accuracy, (X[0], [0]), {}, "N×C"),
+        (accuracy, (X, [0, 0], 4), {}, "only 3 classes"),
+        (accuracy, ([[0, 1], [np.nan, 0]], [0, 0]), {}, r"scores\[1, 0\] is NaN"),
+        (accuracy, (X, [7, 7]), {"ignore_index": 7}, "no sample"),
+        (accuracy, (X[:0], []), {}, "no sample"),
+    ],
+)
+def test_the_cause_is_named(op, args, options, cause, impl):
+    with pytest.raises(OperatorError, match=cause):
+        op(*args, **options, impl=impl)
+
+
+@pytest.mark.parametrize(
+    ("op", "args"),
+    [
+        (argmax, (HUGE,)),
+        (reduce, (HUGE, "sum")),
+        (top_k, (HUGE, 1)),
+        (accuracy, (HUGE, np.zeros(10**5))),
+        (roi_pool, (HUGE[None, None], [[0, 0, 1e5, 1e5]], 2)),
+        (roi_align, (F, BOX, 7, 1, 4000)),
+    ],
+)
+def test_a_loop_refuses_what_would_take_it_hours(op, args):
+    with pytest.raises(OperatorError, match="the loop would visit"):
+        op(*args, impl="loop")

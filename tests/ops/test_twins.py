@@ -1,0 +1,119 @@
+"""The twins agree with each other, and with NumPy where they follow it."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import opslib
+from opslib.ops import accuracy, argmax, reduce, roi_align, roi_pool
+from tests.frameworks import random_boxes
+from tests.strategies import arrays, same, shapes
+
+maps = arrays(st.tuples(st.just(2), st.integers(1, 2), st.integers(1, 9), st.integers(1, 9)))
+corner = st.integers(-12, 48).map(lambda n: n / 4)
+boxes = st.lists(st.tuples(st.integers(0, 1), corner, corner, corner, corner), max_size=4)
+sizes = st.tuples(st.integers(1, 4), st.integers(1, 4))
+scales = st.sampled_from([1, 0.5, 0.7])
+
+
+def both(op, *args, **options):
+    return op(*args, **options, impl="loop"), op(*args, **options)
+
+
+def slack(x):
+    return 2e-3 if x.dtype == np.float16 else 1e-5 * max(1.0, float(np.abs(x[np.isfinite(x)]).max(initial=0)))
+
+
+@given(maps, boxes, sizes, scales, st.sampled_from(roi_pool.CONVENTIONS))
+def test_roi_pool(x, rois, size, scale, convention):
+    loop, fast = both(opslib.roi_pool, x, rois, size, scale, convention=convention, return_indices=True)
+    same(loop[0], fast[0])
+    same(loop[1], fast[1])
+    assert fast[0].dtype == x.dtype
+
+
+@given(maps, boxes, sizes, scales, st.integers(-1, 3), st.booleans())
+def test_roi_align(x, rois, size, scale, ratio, aligned):
+    same(*both(opslib.roi_align, x, rois, size, scale, ratio, aligned), slack(x))
+
+
+@given(maps, boxes, sizes)
+def test_roi_pool_bilinear(x, rois, size):
+    rois = np.reshape(rois, (-1, 5)) / [1, 8, 8, 8, 8]
+    same(*both(opslib.roi_pool_bilinear, x, rois, size), slack(x))
+
+
+@given(arrays(shapes(min_side=0)), st.data())
+def test_reshape(x, data):
+    target = data.draw(st.permutations(x.shape))
+    if x.size and target:
+        target[0] = -1
+    loop, fast = both(opslib.reshape, x, target)
+    same(loop, x.reshape(target))
+    same(fast, loop)
+    assert np.shares_memory(fast, x) == np.shares_memory(x.reshape(target), x)
+    assert not np.shares_memory(loop, x)
+
+
+@given(
+    arrays(shapes() | st.just((2, 3, 70))), st.sampled_from(["argmax", "argmin"]), st.booleans(), st.data()
+)
+def test_argmax(x, name, keepdims, data):
+    axis = data.draw(st.sampled_from([None, *range(-x.ndim, x.ndim)]))
+    for result in both(getattr(opslib, name), x, axis, keepdims=keepdims):
+        same(result, getattr(np, name)(x, axis, keepdims=keepdims))
+    same(*both(getattr(opslib, name), x, axis, ties="last"))
+
+
+@pytest.mark.parametrize("op", reduce.OPS)
+@given(arrays(shapes(min_side=0, max_rank=3)), st.booleans(), st.data())
+def test_reduce(op, x, keepdims, data):
+    axes = data.draw(st.none() | st.sets(st.sampled_from(range(x.ndim))).map(tuple)) if x.ndim else None
+    if op in ("min", "max", "mean") and x.size == 0:
+        return
+    with np.errstate(all="ignore"):
+        values = np.square(x.astype(x.sum().dtype)) if op == "sum_square" else x
+        expected = getattr(np, op.removesuffix("_square"))(values, axes, keepdims=keepdims)
+    for result in both(opslib.reduce, x, op, axes, keepdims=keepdims):
+        same(result, expected, 2e-3 if x.dtype == np.float16 else 1e-6)
+
+
+@given(arrays(shapes(1, 3, max_side=6)), st.booleans(), st.data())
+def test_top_k(x, largest, data):
+    axis = data.draw(st.integers(-x.ndim, x.ndim - 1))
+    k = data.draw(st.integers(1, x.shape[axis]))
+    loop, fast = both(opslib.top_k, x, k, axis, largest=largest)
+    same(loop[0], fast[0])
+    same(loop[1], fast[1])
+    ordered = np.sort(x, axis)
+    same(fast[0], (np.flip(ordered, axis) if largest else ordered).take(range(k), axis))
+
+
+@given(arrays(shapes(2, 4), specials=(-np.inf, np.inf)), st.sampled_from(accuracy.TIES), st.integers(0, 99))
+def test_accuracy(scores, ties, seed):
+    labels = np.random.default_rng(seed).integers(-1, scores.shape[1], scores[:, 0].shape)
+    loop, fast = both(accuracy.judge, scores, labels, 1, ties, -1)
+    same(loop[0], fast[0])
+
+
+def test_work_that_is_split_into_pieces_gives_the_same_answer(monkeypatch):
+    for module, name in [(argmax, "CELLS"), (accuracy, "CELLS"), (roi_pool, "BINS"), (roi_align, "WEIGHTS")]:
+        monkeypatch.setattr(module, f"{name}_AT_ONCE", 20)
+    rng = np.random.default_rng(0)
+    x, rois = rng.integers(0, 99, (2, 35, 36, 36)), random_boxes(rng, 12, 2, 9)
+    same(*both(opslib.roi_pool, x, rois, 2))
+    same(*both(opslib.roi_align, x, rois, 2, 1, 2), 1e-9)
+    same(*both(opslib.accuracy, x, x[:, 0] % 35, 5))
+    same(opslib.argmax(x, 1), x.argmax(1))
+    tall = rng.integers(0, 999, (300, 64))
+    same(opslib.argmax(tall, 0), tall.argmax(0))
+
+
+def test_import_loads_nothing_heavier_than_numpy():
+    code = "import sys, numpy; old = set(sys.modules); import opslib; print(*set(sys.modules) - old)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"opslib"}
