@@ -1,0 +1,183 @@
+"""The layers that keep no state between runs."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from opslib import argmax, argmin, infer_shape, reshape, roi_pool
+from opslib.ops.boxes import as_output_size, as_scale
+from opslib.ops.checks import Array, OperatorError, as_array, as_axis, as_choice, as_int
+from opslib.ops.roi_pool import CONVENTIONS
+from opslib.runtime.border import fill_border
+from opslib.runtime.lanes import border_needed, lane_argmax
+from opslib.runtime.layer import Layer
+from opslib.runtime.quantization import dequantize
+from opslib.runtime.scheduler import MAX_THREADS, Window, schedule
+from opslib.runtime.tensor import Tensor, planes
+from opslib.runtime.transfer import pull, push
+
+
+class ArgMinMax(Layer):
+    """uint32 indices along `axis` (NumPy's numbering), which stays at size 1.
+
+    >>> scores, layer = Tensor((1, 3)), ArgMinMax(axis=-1)
+    >>> layer.configure(scores), scores
+    (Tensor((1, 1), 'uint32'), Tensor((1, 3), 'float32', padding=(0, 1, 0, 0)))
+    >>> push([[-3, -1, -2]], scores)
+    >>> layer.run()
+    >>> pull(layer.output)
+    array([[1]], dtype=uint32)
+    """
+
+    def __init__(self, axis: int, op: str = "argmax", *, threads: int = 1) -> None:
+        self.axis = as_int("ArgMinMax", "axis", axis)
+        self.op = as_choice("ArgMinMax", "op", op, ("argmax", "argmin"))
+        self.threads = as_int("ArgMinMax", "threads", threads, 1, MAX_THREADS)
+
+    def _infer(self, *sources: Tensor) -> Tensor:
+        shape = sources[0].shape
+        axis = as_axis("ArgMinMax", self.axis, shape)
+        if shape[axis] == 0:
+            raise self._refusal(f"the input has shape {shape}, and an empty axis has no winner.")
+        return Tensor((*shape[:axis], 1, *shape[axis + 1 :]), "uint32")
+
+    def _prepare(self, *sources: Tensor) -> None:
+        (source,) = sources
+        if self.axis in (-1, len(source.shape) - 1):
+            source.grow_padding((0, border_needed(source.shape[-1], source.dtype), 0, 0))
+
+    def _compute(self, output: Tensor, *sources: Tensor) -> None:
+        (source,) = sources
+        if 0 not in output.shape:
+            innermost = self.axis in (-1, len(source.shape) - 1)
+            winners = self._along_rows(source) if innermost else self._across_rows(source)
+            push(winners.reshape(output.shape), output)
+
+    def _along_rows(self, source: Tensor) -> Array:
+        fill_border(source, "replicate")
+        rows = bordered_rows(source)
+        winners = np.zeros(len(rows), np.uint32)
+
+        def kernel(window: Window) -> None:
+            mine = slice(window[0].start, window[0].stop)
+            winners[mine] = lane_argmax(rows[mine], source.shape[-1], self.op == "argmax")
+
+        schedule(kernel, Window(range(len(rows))), 0, self.threads)
+        return winners
+
+    def _across_rows(self, source: Tensor) -> Array:
+        axis = self.axis % len(source.shape)
+        values = pull(source).reshape(math.prod(source.shape[:axis]), source.shape[axis], -1)
+        winners = np.zeros(values.shape[::2], np.uint32)
+        operator = argmax if self.op == "argmax" else argmin
+
+        def kernel(window: Window) -> None:
+            mine = slice(window[1].start, window[1].stop)
+            winners[:, mine] = operator(values[:, :, mine], axis=1)
+
+        schedule(kernel, Window(*map(range, winners.shape)), 1, self.threads)
+        return winners
+
+
+def bordered_rows(source: Tensor) -> Array:
+    """Every row of the tensor, from its first element to the end of its right border."""
+    top, _, bottom, left = source.padding
+    cells = planes(source, border=True)
+    cells = cells[..., top : cells.shape[-2] - bottom, left:]
+    if source.layout == "nChw8c":
+        cells = cells.reshape(len(cells), -1, *cells.shape[-2:])[:, : source.shape[1]]
+    return cells.reshape(-1, cells.shape[-1])
+
+
+class Reshape(Layer):
+    """The same values under another shape. Type, scale and zero point carry through."""
+
+    def __init__(self, target: Any, *, convention: str = "numpy") -> None:
+        self.target, self.convention = target, convention
+
+    def _infer(self, *sources: Tensor) -> Tensor:
+        (source,) = sources
+        shape = infer_shape(source.shape, self.target, convention=self.convention)
+        return Tensor(shape, source.dtype, quantization=source.quantization)
+
+    def _compute(self, output: Tensor, *sources: Tensor) -> None:
+        push(reshape(pull(sources[0]), output.shape), output)
+
+
+class Linear(Layer):
+    """input @ weights + bias, in float32. weights: inputs × outputs. A quantized input is dequantized."""
+
+    def __init__(self, weights: Any, bias: Any = None) -> None:
+        self.weights = as_array("Linear", "weights", weights).astype(np.float32)
+        outputs = self.weights.shape[1:]
+        self.bias = as_array("Linear", "bias", np.zeros(outputs) if bias is None else bias).astype(np.float32)
+        if self.weights.ndim != 2 or self.bias.shape != outputs:
+            raise self._refusal(
+                f"weights has shape {self.weights.shape} and bias {self.bias.shape}, "
+                "but they need (inputs, outputs) and (outputs,)."
+            )
+
+    def _infer(self, *sources: Tensor) -> Tensor:
+        shape, (inputs, outputs) = sources[0].shape, self.weights.shape
+        if len(shape) != 2 or shape[1] != inputs:
+            raise self._refusal(f"the input has shape {shape}, but the weights need (N, {inputs}).")
+        return Tensor((shape[0], outputs))
+
+    def _compute(self, output: Tensor, *sources: Tensor) -> None:
+        (source,) = sources
+        values = dequantize(pull(source), *source.quantization) if source.quantization else pull(source)
+        push(values.astype(np.float32) @ self.weights + self.bias, output)
+
+
+@dataclass(frozen=True)
+class Descriptor:
+    """What a ROI pooling layer reads and writes. Each tensor tells its shape, dtype, layout and strides."""
+
+    sources: tuple[Tensor, ...]
+    destination: Tensor
+
+    def source(self, index: int) -> Tensor:
+        if as_int("descriptor", "index", index) not in (0, 1):
+            raise OperatorError(
+                f"descriptor: there is no source {index}. 0 is the features, and 1 the boxes."
+            )
+        return self.sources[index]
+
+
+class RoiPool(Layer):
+    """`roi_pool` on N×C×H×W features and K×5 boxes. The output has the features' layout."""
+
+    source_names = ("features", "rois")
+
+    def __init__(
+        self, output_size: Any, spatial_scale: float = 1.0, *, convention: str = "torchvision"
+    ) -> None:
+        self.output_size = as_output_size("RoiPool", output_size)
+        self.spatial_scale = as_scale("RoiPool", spatial_scale)
+        self.convention = as_choice("RoiPool", "convention", convention, CONVENTIONS)
+
+    @property
+    def descriptor(self) -> Descriptor:
+        return Descriptor(self.sources, self.output)
+
+    def _infer(self, *sources: Tensor) -> Tensor:
+        features, rois = sources
+        if len(features.shape) != 4 or 0 in features.shape[2:] or rois.shape[1:] != (5,):
+            raise self._refusal(
+                f"features has shape {features.shape} and rois {rois.shape}, "
+                "but they need N×C×H×W, with a row and a column, and K×5, in that order."
+            )
+        if rois.quantization or (features.quantization and features.quantization.zero_point):
+            raise self._refusal(
+                "rois cannot be quantized, and features only with zero point 0, because an empty bin stores 0."
+            )
+        shape = (rois.shape[0], features.shape[1], *self.output_size)
+        return Tensor(shape, features.dtype, layout=features.layout, quantization=features.quantization)
+
+    def _compute(self, output: Tensor, *sources: Tensor) -> None:
+        features, rois = map(pull, sources)
+        push(
+            roi_pool(features, rois, self.output_size, self.spatial_scale, convention=self.convention), output
+        )

@@ -1,0 +1,137 @@
+"""Ours against the real peers, interleaved in one process, on one thread.
+
+Run `python -m tests.benchmarks` in the peers' environment. It prints a Markdown table.
+"""
+
+import os
+
+os.environ.update(
+    OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", ORT_DISABLE_TELEMETRY="1"
+)
+
+import statistics
+import subprocess
+import sys
+import time
+import tracemalloc
+from functools import partial
+
+import numpy as np
+import torch
+
+import opslib
+from opslib.runtime import Tensor, pull, push
+from tests.frameworks import onnxruntime_call, openvino_roi_pool_call, torchvision_run
+
+rng = np.random.default_rng(0)
+
+
+def report(work, ours, peers, agree=np.testing.assert_array_equal, rounds=7):
+    """`peers` maps a name to (function, the ratio that we aim to stay under)."""
+    tracemalloc.start()
+    answer = ours()
+    extra = tracemalloc.get_traced_memory()[1] - np.asarray(answer).nbytes
+    tracemalloc.stop()
+    calls = {"ours": ours} | {name: call for name, (call, _) in peers.items()}
+    for call, _ in peers.values():
+        other = call()
+        if agree:
+            agree(answer, other)
+    times = {name: [] for name in calls}
+    for _ in range(rounds):
+        for name, call in calls.items():
+            start = time.perf_counter()
+            call()
+            times[name].append(time.perf_counter() - start)
+    for name, (_, target) in peers.items():
+        ratio = statistics.median(np.divide(times["ours"], times[name]))
+        verdict = "" if ratio <= target else " (missed)"
+        print(f"| {work} | {name} | {ratio:.2f}{verdict} | {target} | {extra / 1e6:.0f} |", flush=True)
+
+
+def scene(channels, height, width, count, smallest, largest):
+    sides = rng.integers(smallest, largest + 1, (count, 2))
+    near = rng.integers(0, [width, height] - sides + 1)
+    rois = np.column_stack([np.zeros(count), near, near + sides - 1]).astype(np.float32)
+    return rng.standard_normal((1, channels, height, width), np.float32), rois
+
+
+def max_pooling():
+    def agree(ours, theirs):
+        # OpenVINO's bins differ for a few box sides, so its answer is checked under its own convention.
+        assert np.array_equal(ours, theirs) or np.array_equal(exact, theirs)
+
+    for work, (x, rois), targets in (
+        ("512×38×50, 300 boxes", scene(512, 38, 50, 300, 2, 38), (0.35, 3, 0.6)),
+        ("256×200×304, 1,000 boxes", scene(256, 200, 304, 1000, 8, 200), (0.15, 1.0)),
+    ):
+        exact = opslib.roi_pool(x, rois, 7, convention="openvino")
+        run = onnxruntime_call("MaxRoiPool", [x, rois], pooled_shape=[7, 7])
+        calls = {
+            "torchvision": partial(torchvision_run, "roi_pool", x, rois, 7),
+            "OpenVINO": openvino_roi_pool_call(x, rois, (7, 7)),
+            "ONNX Runtime": lambda run=run: run()[0],
+        }
+        peers = {name: (calls[name], target) for name, target in zip(calls, targets, strict=False)}
+        report(f"`roi_pool` {work}", partial(opslib.roi_pool, x, rois, 7), peers, agree, rounds=3)
+
+
+def align():
+    x, rois = scene(512, 38, 50, 300, 2, 38)
+    for name, ratio in (("ratio 2", 2), ("adaptive", -1)):
+        peer = partial(torchvision_run, "roi_align", x, rois, 7, 1.0, ratio)
+        ours = partial(opslib.roi_align, x, rois, 7, 1.0, ratio)
+        agree = partial(np.testing.assert_allclose, atol=1e-5)
+        report(f"`roi_align` 512×38×50, 300 boxes, {name}", ours, {"torchvision": (peer, 0.75)}, agree)
+
+
+def reductions():
+    for work, shape, target in (
+        ("channels of 1×21×512×512", (1, 21, 512, 512), 0.3),
+        ("rows of 4096×1000", (4096, 1000), 1.2),
+    ):
+        x = rng.standard_normal(shape, np.float32)
+        peers = {"`np.argmax`": (partial(np.argmax, x, 1), target)}
+        report(f"`argmax` {work}", partial(opslib.argmax, x, 1), peers, rounds=31)
+    scores, labels = rng.standard_normal((50_000, 1000), np.float32), rng.integers(0, 1000, 50_000)
+
+    def topk():
+        return (torch.from_numpy(scores).topk(5).indices.numpy() == labels[:, None]).any(axis=1).mean()
+
+    report(
+        "`accuracy` top 5 of 50,000×1,000",
+        partial(opslib.accuracy, scores, labels, 5),
+        {"`torch.topk`": (topk, 0.6)},
+    )
+
+
+def growth():
+    x, rois = scene(128, 38, 50, 3000, 2, 38)
+    scores, labels = rng.standard_normal((50_000, 1000), np.float32), rng.integers(0, 1000, 50_000)
+    for work, call, count in (
+        ("`roi_pool` 3,000 boxes", lambda n: opslib.roi_pool(x, rois[:n], 7), 3000),
+        ("`roi_align` 3,000 boxes", lambda n: opslib.roi_align(x, rois[:n], 7), 3000),
+        ("`argmax` 50,000 rows", lambda n: opslib.argmax(scores[:n], 1), 50_000),
+        ("`accuracy` 50,000 rows", lambda n: opslib.accuracy(scores[:n], labels[:n], 5), 50_000),
+    ):
+        report(work, partial(call, count), {"ours, on a tenth": (partial(call, count // 10), 15)}, None)
+
+
+def plumbing():
+    x = rng.standard_normal((1, 64, 224, 224), np.float32)
+    tensor = Tensor(x.shape, padding=(4, 36, 4, 4))
+    push(x, tensor)
+    report("`pull` 1×64×224×224, padded", partial(pull, tensor), {"a plain copy": (x.copy, 1.6)}, rounds=31)
+    ours, peer = (
+        partial(subprocess.check_call, [sys.executable, "-c", f"import {m}"]) for m in ("opslib", "numpy")
+    )
+    report("`import opslib`", ours, {"`import numpy`": (peer, 1.3)}, rounds=21)
+
+
+torch.set_num_threads(1)
+print(
+    "| Work (float32) | Peer | Our time ÷ peer's | Target | Our peak MB beyond the output |\n|---|---|---|---|---|"
+)
+for group in (max_pooling, align, reductions, growth, plumbing):
+    if group.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+        group()
