@@ -1,0 +1,115 @@
+"""A real `opslib lab`, and a headless Chromium that can reach nothing else."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import Page, expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+
+
+@dataclass
+class Lab:
+    page: Page
+    url: str
+    token: str
+    folder: Path
+
+    def command(self, name, **args):
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, args]
+        )
+
+    def open(self, name):
+        """Load the page afresh, with one notebook and its kernel."""
+        self.page.goto(f"{self.url}/lab/tree/{name}?token={self.token}&reset")
+        self.page.wait_for_function(
+            """name => window.jupyterapp?.shell.currentWidget?.context?.path === name
+                && jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status === 'idle'""",
+            arg=name,
+        )
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def run_cells(self, name, *sources):
+        """Write a notebook of these code cells, open it and run it."""
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in sources])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        nbformat.write(notebook, self.folder / name)
+        self.open(name)
+        self.run_all()
+
+    def widget(self, source):
+        """The live widget under the first cell whose code holds `source`."""
+        cell = self.page.locator(".jp-CodeCell", has=self.page.locator(".cm-content", has_text=source)).first
+        widget = cell.locator(".opslib-live")
+        widget.locator(".opslib-screen").wait_for(state="attached")
+        widget.scroll_into_view_if_needed()
+        return widget
+
+    def point(self, widget, x, y):
+        """Where a point of the widget's picture is on the page."""
+        box = widget.locator(".opslib-frame svg").bounding_box()
+        return box["x"] + x * box["width"] / 800, box["y"] + y * box["width"] / 800
+
+    def drag(self, widget, start, end):
+        self.page.mouse.move(*self.point(widget, *start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.point(widget, *end), steps=8)
+        self.page.mouse.up()
+
+
+@contextmanager
+def start_lab(home, theme="JupyterLab Light", height=1000):
+    settings = {
+        "apputils-extension/themes": {"theme": theme},
+        "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+        "notebook-extension/tracker": {"windowingMode": "none"},  # so that every cell is in the page
+    }
+    for name, values in settings.items():
+        path = home / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token, url = secrets.token_hex(16), f"http://127.0.0.1:{port}"
+    folders = {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "workspaces"}
+    folders |= {"JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "JUPYTER_RUNTIME_DIR": "runtime"}
+    env = (
+        os.environ | {name: str(home / folder) for name, folder in folders.items()} | {"JUPYTER_TOKEN": token}
+    )
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"]
+    options += ["--LabApp.extension_manager=readonly", "--LabApp.news_url=None"]
+    log = home / "lab.log"
+    with log.open("w") as output:
+        command = [sys.executable, "-m", "opslib", "lab", str(home / "lessons"), "--", *options]
+        server = subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + 90
+        while "is running at" not in log.read_text():
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            page = browser.new_page(viewport={"width": 1300, "height": height})
+            page.set_default_timeout(90_000)
+            page.route(lambda address: not address.startswith((url, "blob:")), lambda route: route.abort())
+            page.on("dialog", lambda dialog: dialog.accept())
+            yield Lab(page, url, token, home / "lessons")
+            browser.close()
+    finally:
+        server.terminate()
+        server.wait(30)
