@@ -80,8 +80,7 @@ def scatter(images: Array, labels: Array, random: np.random.RandomState) -> Iter
             height, width = random.randint(8, SLOT - 1, 2)
             top = slot // SLOT_COLUMNS * SLOT + random.randint(SLOT - height)
             left = slot % SLOT_COLUMNS * SLOT + random.randint(SLOT - width)
-            enlarged = digit[np.ix_(np.arange(height) * 8 // height, np.arange(width) * 8 // width)]
-            paper[top : top + height, left : left + width] = enlarged / 16
+            paper[top : top + height, left : left + width] = stretch(height) @ digit @ stretch(width).T / 16
             boxes.append((left, top, left + width - 1, top + height - 1))
         sheet = Sheet(paper, np.array(boxes), labels[:count].astype(np.int64))
         for array in sheet:
@@ -91,13 +90,20 @@ def scatter(images: Array, labels: Array, random: np.random.RandomState) -> Iter
 
 
 @cache
+def stretch(size: int) -> Array:
+    """size×8 weights that enlarge 8 pixels by linear interpolation."""
+    centres = ((np.arange(size) + 0.5) * 8 / size - 0.5).clip(0, 7)
+    return np.asarray((1 - np.abs(centres[:, None] - np.arange(8))).clip(0))
+
+
+@cache
 def fit() -> tuple[Array, Array]:
     """Weights (10×64) and bias (10), by least squares on the training sheets."""
     training = sheets("train")
     crops = np.concatenate([roi_pool(s.image[None, None], s.boxes, BINS) for s in training])
     inputs = np.column_stack([reshape(crops, (len(crops), -1)), np.ones(len(crops))])
     wanted = np.eye(CLASSES)[np.concatenate([s.labels for s in training])]  # 1 for the true digit
-    ridge = np.eye(inputs.shape[1])  # keeps the weights of rarely inked bins small
+    ridge = 3 * np.eye(inputs.shape[1])  # keeps the weights of rarely inked bins small
     solution = np.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ wanted).astype(np.float32)
     solution.flags.writeable = False
     return solution[:-1].T, solution[-1]

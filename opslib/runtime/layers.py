@@ -128,7 +128,8 @@ class Linear(Layer):
     def _compute(self, output: Tensor, *sources: Tensor) -> None:
         (source,) = sources
         values = dequantize(pull(source), *source.quantization) if source.quantization else pull(source)
-        push(values.astype(np.float32) @ self.weights + self.bias, output)
+        with np.errstate(all="ignore"):  # inf and NaN are answers here
+            push(values.astype(np.float32) @ self.weights + self.bias, output)
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,7 @@ class RoiPool(Layer):
             )
         if rois.quantization or (features.quantization and features.quantization.zero_point):
             raise self._refusal(
-                "rois cannot be quantized, and features only with zero point 0, because an empty bin stores 0."
+                "rois cannot be quantized, and features only with zero point 0: an empty bin stores 0."
             )
         shape = (rois.shape[0], features.shape[1], *self.output_size)
         return Tensor(shape, features.dtype, layout=features.layout, quantization=features.quantization)

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from opslib.ops.checks import OperatorError
+from opslib.ops.checks import OperatorError, brief
 from opslib.runtime.layer import Layer
 from opslib.runtime.memory import MemoryPool
 from opslib.runtime.tensor import Tensor
@@ -28,8 +28,12 @@ class Network:
 
     def add(self, layer: Layer, *sources: Tensor, keep: bool = False) -> Tensor:
         """Configure a layer as the next step, and return its output."""
+        if not isinstance(layer, Layer):
+            raise OperatorError(
+                f"Network: add takes a layer first, such as ArgMinMax(1), not {brief(layer)}."
+            )
         if "pool" in vars(self):
-            raise OperatorError("Network: memory is already planned. Add every layer before the first run.")
+            raise OperatorError("Network: memory is already planned. Add every layer first, then run.")
         output = layer.configure(*sources)
         self.layers.append(layer)
         if keep:
@@ -42,7 +46,8 @@ class Network:
         pool = MemoryPool()
         last_read = {source: step for step, layer in enumerate(self.layers) for source in layer.sources}
         for step, layer in enumerate(self.layers):
-            if layer.output in last_read and layer.output not in self._kept:
+            has_bytes = layer.output._buffer is not None  # its layer was run by hand: leave them alone
+            if layer.output in last_read and layer.output not in self._kept and not has_bytes:
                 pool.manage(layer.output, step, last_read[layer.output], f"{type(layer).__name__} output")
         return pool
 

@@ -19,6 +19,9 @@ class Window(tuple[range, ...]):
             raise OperatorError(f"Window: got {brief(ranges)}, but needs one range for each dimension.")
         return super().__new__(cls, ranges)
 
+    def __getnewargs__(self) -> tuple[range, ...]:  # for copy and pickle
+        return tuple(self)
+
     def split(self, dimension: int, parts: int) -> list["Window"]:
         """As in Arm Compute Library: no more parts than steps, and the last takes the remainder."""
         dimension = as_int("Window", "dimension", dimension, -len(self), len(self) - 1) % len(self)
@@ -33,6 +36,8 @@ def schedule(
     kernel: Callable[[Window], object], window: Window, dimension: int = 0, threads: int = 1
 ) -> None:
     """Call `kernel` on each part of the window, and wait for all. A worker's exception is raised here."""
+    if not isinstance(window, Window):
+        raise OperatorError(f"schedule: window is {brief(window)}, but must be a Window(range(...), ...).")
     parts = window.split(dimension, threads)
     if len(parts) == 1:
         kernel(parts[0])
