@@ -5,10 +5,9 @@ import importlib
 import io
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
-from opslib.commands import DISTRIBUTION, CommandError, complain
+from opslib.commands import DISTRIBUTION, CommandError, complain, installed_version
 
 
 def path(text: str) -> Path:
@@ -24,7 +23,8 @@ def seconds(text: str) -> float:
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="opslib", description="See inside an inference engine's operators.")
-    parser.add_argument("--version", action="version", version=f"opslib {version(DISTRIBUTION)}")
+    version = installed_version(DISTRIBUTION) or "(not installed)"
+    parser.add_argument("--version", action="version", version=f"opslib {version}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, epilog: str | None = None) -> argparse.ArgumentParser:

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import unicodedata
+from importlib import metadata
 from pathlib import Path
 
 DISTRIBUTION = "opslib-workbench"
@@ -15,6 +16,13 @@ LESSONS = PACKAGE / "lessons" if (PACKAGE / "lessons").is_dir() else PACKAGE.par
 
 class CommandError(Exception):
     """A problem that the user can mend. It is printed with no traceback."""
+
+
+def installed_version(distribution: str) -> str | None:
+    try:
+        return metadata.version(distribution)
+    except metadata.PackageNotFoundError:
+        return None
 
 
 def shipped_lessons() -> list[Path]:

@@ -43,11 +43,9 @@ class Kernel:
 
 
 @contextmanager
-def kernel_in(folder: Path) -> Iterator[Kernel]:
+def kernel_in(folder: Path, name: str = CURRENT_ENV_KERNEL_NAME) -> Iterator[Kernel]:
     try:
-        manager, client = start_new_kernel(
-            kernel_name=CURRENT_ENV_KERNEL_NAME, cwd=str(folder), stderr=subprocess.DEVNULL
-        )
+        manager, client = start_new_kernel(kernel_name=name, cwd=str(folder), stderr=subprocess.DEVNULL)
     except RuntimeError as error:
         raise CommandError(f"the kernel did not start ({error})") from None
     stuck = True

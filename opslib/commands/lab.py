@@ -60,12 +60,16 @@ def copy_lessons(folder: Path, update: bool) -> None:
         print("Run this command with --update to get each beside your own copy, which stays as it is.")
 
 
+def prefer_this_environment() -> None:
+    """Otherwise a "python3" kernel that the user once registered could hide this environment's."""
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+
+
 def run(folder: Path, launch: bool, update: bool, jupyter_options: list[str]) -> int:
     copy_lessons(folder, update)
     if launch:
         sys.stdout.flush()
-        # Otherwise a "python3" kernel that the user once registered could hide this environment's.
-        os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+        prefer_this_environment()
         from jupyterlab.labapp import LabApp
 
         first = shipped_lessons()[0].name
@@ -73,5 +77,5 @@ def run(folder: Path, launch: bool, update: bool, jupyter_options: list[str]) ->
         ours = {"ServerApp.root_dir": folder.resolve(), "LabApp.default_url": f"/lab/tree/{first}"}
         given = {option.lstrip("-").partition("=")[0] for option in jupyter_options}
         defaults = [f"--{name}={value}" for name, value in ours.items() if name not in given]
-        LabApp.launch_instance([*defaults, *jupyter_options])
+        LabApp.launch_instance([*defaults, *jupyter_options])  # type: ignore[no-untyped-call]
     return 0

@@ -1,0 +1,102 @@
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell
+
+from opslib.course.records import RECORD_TYPE
+from tests.commands.notebooks import register_kernel, save
+
+CELLS = {
+    "folder": "from pathlib import Path\nPath('beside.txt').read_text()",
+    "streams": "import sys\nfor i in range(2):\n"
+    "    print('e', file=sys.stderr, flush=True)\n    print(i, flush=True)",
+    "widget": "import ipywidgets\nipywidgets.IntSlider(3)",
+    "view": "display({'application/vnd.jupyter.widget-view+json': {'model_id': 'a'}}, raw=True)",
+    "record": "from opslib.course import records as r\n"
+    "display({r.RECORD_TYPE: r.record('a', 'passed', [])}, "
+    "metadata={r.RECORD_TYPE: r.timestamp()}, raw=True)",
+    "ignored": "# NBVAL_IGNORE_OUTPUT\nimport uuid\nuuid.uuid4()",
+    "ignored by tag": new_code_cell("uuid.uuid4()", metadata={"tags": ["nbval-ignore-output"]}),
+    "skipped": "# NBVAL_SKIP\nraise SystemError",
+    "raises": "# NBVAL_RAISES_EXCEPTION\n1 / 0",
+    "raises by tag": new_code_cell("[][0]", metadata={"tags": ["raises-exception"], "execution": {}}),
+    "cleared": "from IPython.display import clear_output\nprint('a')\nclear_output()\nprint('b')",
+    "semicolon": "6 * 7;",
+    "empty": "",
+}
+
+
+def outputs(path):
+    return {name: cell.outputs for name, cell in zip(CELLS, nbformat.read(path, 4).cells, strict=True)}
+
+
+def test_saves_a_steady_form_that_nbval_passes(opslib, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_PATH", register_kernel(tmp_path / "jupyter", ["no-such-python"]))
+    kernelspec = {"name": "gone", "display_name": "Gone"}
+    path = save(tmp_path / "my course" / "a.ipynb", *CELLS.values(), kernelspec=kernelspec, widgets={})
+    (path.parent / "beside.txt").write_text("here")
+
+    status, said = opslib("refresh", path)
+    assert status == 0 and "code cell 12 (6 * 7;): a trailing semicolon" in said
+    first, saved = path.read_bytes(), outputs(path)
+    assert saved["folder"][0].data == {"text/plain": "'here'"}
+    assert [(out.name, out.text) for out in saved["streams"]] == [("stdout", "0\n1\n"), ("stderr", "e\ne\n")]
+    assert saved["widget"][0].data == {"text/plain": "IntSlider(value=3)"}
+    assert saved["view"] == saved["skipped"] == []
+    assert saved["record"][0].data[RECORD_TYPE]["status"] == "passed" and saved["record"][0].metadata == {}
+    assert saved["raises"][0].traceback == ["ZeroDivisionError: division by zero"]
+    assert set(nbformat.read(path, 4).metadata) == {"kernelspec", "language_info"}
+    assert b'"execution"' not in first
+
+    nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "a.ipynb"]
+    assert "12 passed, 1 skipped" in subprocess.check_output(nbval, cwd=path.parent, text=True)
+
+    assert "unchanged" in opslib("refresh", path.parent)[1]
+    assert path.read_bytes() == first
+    opslib("refresh", "--all", path)
+    assert [name for name, new in outputs(path).items() if new != saved[name]] == [
+        "ignored",
+        "ignored by tag",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("1 / 0", "code cell 2 (1 / 0) failed: it raised ZeroDivisionError"),
+        ("import os; os._exit(1)", "the kernel died"),
+    ],
+)
+def test_a_failing_cell_leaves_the_file(opslib, tmp_path, source, cause):
+    path = save(tmp_path / "a.ipynb", "1", source)
+    before = path.read_bytes()
+    status, said = opslib("refresh", path)
+    assert status == 1 and cause in said
+    assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
+
+
+def test_an_endless_cell_is_stopped(opslib, tmp_path):
+    status, said = opslib("refresh", "--timeout", "0.2", save(tmp_path / "a.ipynb", "while True: pass"))
+    assert status == 1 and "still running after 0.2 seconds" in said
+
+
+def test_a_save_during_the_run_is_not_lost(opslib, tmp_path):
+    path = save(tmp_path / "a.ipynb", "from pathlib import Path\nPath('a.ipynb').write_text('newer')")
+    assert opslib("refresh", path)[0] == 1
+    assert path.read_text() == "newer"
+
+
+def test_bad_files_are_named_and_the_rest_is_done(opslib, tmp_path):
+    bad = {"cut": b'{"cells": [', "list": b"[]", "object": b"{}", "binary": b"\xff\xfe\x00"}
+    for name, content in bad.items():
+        (tmp_path / f"{name}.ipynb").write_bytes(content)
+    save(tmp_path / "r.ipynb", "1", kernelspec={"name": "ir", "display_name": "R", "language": "R"})
+    good = save(tmp_path / "windows.ipynb", "object()")
+    good.write_bytes(b"\xef\xbb\xbf" + good.read_bytes().replace(b"\n", b"\r\n"))
+
+    status, said = opslib("refresh", tmp_path / "missing.ipynb", tmp_path)
+    assert status == 1 and said.count("not a valid notebook") == len(bad)
+    assert "no such file" in said and "written in R" in said
+    assert "windows.ipynb: saved" in said and "memory address" in said
