@@ -1,5 +1,11 @@
 """Live pictures. Each takes your own array, works with no argument at all, and returns a widget."""
 
+from opslib.explore.accuracy_view import accuracy
+from opslib.explore.lanes_view import lanes
+from opslib.explore.memory_view import memory
+from opslib.explore.pipeline_view import pipeline
 from opslib.explore.reduce_view import reduce
+from opslib.explore.reshape_view import reshape
+from opslib.explore.roi_view import roi_pool
 
-__all__ = ["reduce"]
+__all__ = ["accuracy", "lanes", "memory", "pipeline", "reduce", "reshape", "roi_pool"]

@@ -1,0 +1,197 @@
+"""The ROI explorer's picture: the map with its box on the left, and the pooled grid on the right."""
+
+import numpy as np
+
+from opslib.draw.canvas import Canvas, Hit
+from opslib.draw.grid import Grid, draw_cells, draw_indices, number
+from opslib.explore.maps import Maps
+from opslib.explore.roi_scene import Scene, place
+from opslib.ops.checks import Array, Index
+
+TOP, OUTPUT_LEFT, OUTPUT_SIDE = 62, 534, 260
+MARGIN = 16  # px round the map, where a box that sticks out is still drawn
+MOST_MARKS = 1024
+
+
+class MapCanvas(Canvas):
+    """A photograph has too many cells to list as targets, so work out the one under the point."""
+
+    def __init__(self, grids: dict[str, Grid]) -> None:
+        super().__init__()
+        self.grids = grids
+
+    def hit(self, x: float, y: float) -> Hit | None:
+        for panel, grid in self.grids.items():
+            row, column = (int(value // 1) for value in grid.at(x, y))
+            if row in grid.rows and column in grid.columns:
+                return Hit(panel, (row, column))
+        return None
+
+
+def map_grid(maps: Maps) -> Grid:
+    height, width = maps.shape
+    size = min(444 / width, 420 / height, 44)
+    return Grid(40, TOP, size, size, range(height), range(width))
+
+
+def draw(scene: Scene) -> Canvas:
+    state, maps = scene.state, scene.maps
+    rows, columns = state.output_size
+    size = min(OUTPUT_SIDE / max(rows, columns), 60)
+    grid, output = map_grid(maps), Grid(OUTPUT_LEFT, TOP, size, size, range(rows), range(columns))
+    canvas = MapCanvas({"input": grid, "output": output})
+    several = maps.features.shape[:2] != (1, 1)
+    channel = (
+        f"{('red', 'green', 'blue')[state.channel]} channel" if maps.in_colour else f"channel {state.channel}"
+    )
+    which = f", image {scene.batch}" * (len(maps.features) > 1) + f", numbers from the {channel}" * several
+    canvas.text(8, 12, "features", "bold")
+    canvas.text(8, 31, f"{maps.shape[0]}×{maps.shape[1]}{which}   y ↓   x →", "note")
+    canvas.text(OUTPUT_LEFT - 18, 12, "output", "bold")
+    canvas.text(OUTPUT_LEFT - 18, 31, f"{rows}×{columns}", "note")
+    draw_indices(canvas, grid)
+    draw_indices(canvas, output)
+    if not maps.as_numbers:
+        canvas.image(*grid.area(grid.rows, grid.columns), maps.backdrop(scene.batch, state.channel))
+        canvas.image(*output.area(output.rows, output.columns), maps.image(scene.pooled, state.channel))
+    (draw_bins if state.method == "max" else draw_samples)(canvas, scene, grid)
+    draw_box(canvas, scene, grid)
+    draw_output(canvas, scene, output)
+
+    # A fixed height: the page must not move under a drag.
+    canvas.height = max(grid.y(maps.shape[0]) + MARGIN, output.y(rows) + 150)
+    legend = {"given": "box as given"}
+    if state.method == "max":
+        legend |= {
+            "outline": "box after rounding",
+            "read": "bin (darker where bins overlap)",
+            "winner": "winner",
+        }
+    else:
+        legend |= {
+            "dot": "sample",
+            "read": "read for the selected output",
+            "winner": "the sample's four cells",
+        }
+    canvas.legend(legend | {"selected": "selected"})
+    return canvas
+
+
+def near_map(grid: Grid, column: float, row: float) -> tuple[float, float]:
+    """A point in px, drawn no further from the map than its margin."""
+    x = min(max(grid.x(column), grid.left - MARGIN), grid.x(grid.columns.stop) + MARGIN)
+    return x, min(max(grid.y(row), grid.top - MARGIN), grid.y(grid.rows.stop) + MARGIN)
+
+
+def clamped(grid: Grid, left: float, top: float, right: float, bottom: float) -> tuple[float, ...]:
+    (x1, y1), (x2, y2) = near_map(grid, left, top), near_map(grid, right, bottom)
+    return min(x1, x2), min(y1, y2), abs(x2 - x1), abs(y2 - y1)
+
+
+def rectangle(canvas: Canvas, area: tuple[float, ...], style: str, grow: float = 0) -> None:
+    x, y, width, height = area
+    canvas.rect(x - grow, y - grow, width + 2 * grow, height + 2 * grow, style)
+
+
+def draw_numbers(
+    canvas: Canvas, grid: Grid, values: Array, marks: dict[Index, str], style: str = "mid"
+) -> None:
+    """With a smaller font if need be, and not at all if that would be too small to read."""
+    texts = {cell: number(value) for cell, value in np.ndenumerate(values)}
+    font = min(14.0, (grid.cell_width - 3) / (0.6 * max(map(len, texts.values()))))
+    if font < 9:  # two digits will do: the sentence has the rest
+        texts = {
+            cell: number(float(f"{float(value):.2g}")).replace("0.", ".")
+            for cell, value in np.ndenumerate(values)
+        }
+        font = min(14.0, (grid.cell_width - 2) / (0.55 * max(map(len, texts.values()))))
+    canvas.parts.append(f"<g font-size='{font:.3g}'>")
+    draw_cells(
+        canvas, grid, lambda r, c: texts[r, c] * (font >= 8), lambda r, c: marks.get((r, c), ""), style
+    )
+    canvas.parts.append("</g>")
+
+
+def draw_bins(canvas: Canvas, scene: Scene, grid: Grid) -> None:
+    state, numbers = scene.state, scene.maps.as_numbers
+    areas = {bin: grid.area(scene.bins[0][bin[0]], scene.bins[1][bin[1]]) for bin in scene.winners}
+    for area in list(dict.fromkeys(areas.values())) if len(areas) <= MOST_MARKS else []:
+        rectangle(canvas, area, "read" if numbers else "read clear", -2 * numbers)
+    if numbers:
+        draw_numbers(canvas, grid, scene.map, dict.fromkeys(scene.winners.values(), "winner"))
+    for y, x in set(scene.winners.values()) if not numbers and len(areas) <= MOST_MARKS else ():
+        rectangle(canvas, grid.cell(y, x), "winner spot", max(2.5 - grid.cell_width / 2, 0))
+    x1, y1, x2, y2 = scene.rounded
+    rectangle(canvas, clamped(grid, x1, y1, max(x1, x2) + 1, max(y1, y2) + 1), "outline")
+    if state.panel != "input" and state.selected in areas:
+        rectangle(canvas, areas[state.selected], "selected", -2 * numbers)
+    scaled = scene.boxes.corners[0] * scene.boxes.scale
+    steps = {
+        "given": state.rois[state.box, 1:],
+        f"× {state.spatial_scale:g}": scaled,
+        "rounded": scene.rounded,
+    }
+    table = [["", "x1", "y1", "x2", "y2"], *([name, *map(place, row)] for name, row in steps.items())]
+    top = table_top(scene)
+    for r, row in enumerate(table):
+        canvas.text(OUTPUT_LEFT - 18, top + 22 * r, row[0], "note")
+        for c, text in enumerate(row[1:]):
+            short = text if len(text) <= 6 else number(float(text.replace("−", "-")))
+            canvas.text(OUTPUT_LEFT + 92 + 55 * c, top + 22 * r, short, "end" if r else "note end")
+
+
+def draw_samples(canvas: Canvas, scene: Scene, grid: Grid) -> None:
+    state, (i, j) = scene.state, scene.state.selected
+    if scene.maps.as_numbers:
+        marks = {(y, x): "read" for y in scene.reach(0, i) for x in scene.reach(1, j)}
+        draw_numbers(canvas, grid, scene.map, {**marks, **{cell: "winner" for cell, _ in scene.taps}})
+    ys, xs = ([at for bin in axis for at in bin] for axis in scene.samples)
+    everywhere = [(y, x) for y in ys for x in xs] if len(ys) * len(xs) <= MOST_MARKS else []
+    mine = scene.points if len(scene.points) <= MOST_MARKS else []
+    large = 4 if scene.maps.as_numbers else 2.5
+    ringed = [scene.point] if scene.point and state.panel != "input" else []
+    for points, radius, style in (
+        (everywhere, large - 1, "dot"),
+        (mine, large, "dot"),
+        (ringed, 7, "selected"),
+    ):
+        for y, x in points:
+            canvas.dot(*near_map(grid, x + 0.5, y + 0.5), radius, style)
+
+    top = table_top(scene)
+    if scene.taps:
+        canvas.text(OUTPUT_LEFT - 18, top, "the ringed sample: weight × value", "note")
+        texts = [f"{number(weight)} × {number(scene.map[cell])}" for cell, weight in scene.taps]
+        four = Grid(OUTPUT_LEFT + 14, top + 32, 122, 30, range(2), range(2))
+        draw_cells(canvas, four, lambda r, c: texts[2 * r + c], lambda r, c: "winner")
+        for n, ((y, x), _) in enumerate(scene.taps[::3]):
+            canvas.text(four.left - 6, four.y(n + 0.5), f"y {y}", "note end")
+            canvas.text(four.x(n + 0.5), four.top - 10, f"x {x}", "note mid")
+
+
+def table_top(scene: Scene) -> float:
+    rows, columns = scene.state.output_size
+    return float(TOP + rows * min(OUTPUT_SIDE / max(rows, columns), 60) + 30)
+
+
+def draw_box(canvas: Canvas, scene: Scene, grid: Grid) -> None:
+    x, y, width, height = clamped(grid, *(scene.state.corners + 0.5))
+    canvas.rect(x, y, width, height, "given")
+    for left, top in ((x, y), (x + width, y), (x, y + height), (x + width, y + height)):
+        # A ring, where a solid handle would hide the number beneath.
+        canvas.dot(left, top, *((12, "ring") if scene.maps.as_numbers else (6, "handle")))
+    if scene.state.panel == "input":
+        rectangle(canvas, grid.cell(*scene.state.cell), "selected", max(4 - grid.cell_width / 2, 0))
+
+
+def draw_output(canvas: Canvas, scene: Scene, grid: Grid) -> None:
+    state = scene.state
+    if scene.maps.as_numbers:
+        empty = [
+            bin for bin in np.ndindex(state.output_size) if state.method == "max" and bin not in scene.winners
+        ]
+        draw_numbers(canvas, grid, scene.output, dict.fromkeys(empty, "padding"))
+    elif grid.cell_width >= 30:
+        draw_numbers(canvas, grid, scene.output, {}, "mid halo")
+    for bin in scene.fed if state.panel == "input" else [state.selected]:
+        rectangle(canvas, grid.cell(*bin), "selected")
