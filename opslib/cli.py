@@ -86,6 +86,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         # Imported late, so that `doctor` still starts when another command's packages are broken.
         status: int = importlib.import_module(f"opslib.commands.{name}").run(**arguments)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        return 1
     except (CommandError, OSError) as error:
         complain(f"opslib {name}: {error}")
         return 1

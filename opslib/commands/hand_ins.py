@@ -188,8 +188,8 @@ def read_hand_ins(folder: Path, leave_out: Sequence[Path], progress: Callable[[i
         notes += [Note(printable(relative.as_posix()), name, reason) for reason in reasons]
         progress(done, len(paths))
 
-    only = paths[0].relative_to(folder).parts[0]
-    if len(students) == 1 and len(paths) > 1 and all(folder / only in path.parents for path in paths):
+    nested = [path.relative_to(folder) for path in paths if path.parent != folder]
+    if len(students) == 1 and len(nested) > 1:
         reason = "read as one student's folder: if it holds the whole class, report on it instead"
-        notes.append(Note(printable(only), None, reason))
+        notes.append(Note(printable(nested[0].parts[0]), None, reason))
     return HandIns(list(students.values()), exercises, notes)

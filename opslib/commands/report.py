@@ -17,7 +17,7 @@ from opslib.course.exercises import EXERCISES
 MARKS = {"passed": "+", "failed": "x", "untried": "o", "not run": "."}
 SIGNS = {"passed": "✓", "failed": "✗", "untried": "○", "not run": "·"}
 MEANINGS = {"passed": "passed", "failed": "failed", "untried": "run, but not attempted", "not run": "not run"}
-UNRECOGNISED = "(a mistake that the checker does not recognise)"
+UNRECOGNISED = "(an unrecognised mistake)"
 CAUTION = "These records are feedback, not grades: a student could forge them."
 
 

@@ -84,7 +84,7 @@ def test_the_last_own_run_counts(folder, report):
         ("Émile", "1", "passed", "not run", "not run"),
         ("Zed", "0", "failed", "untried", "not run"),
     ]
-    assert "a: 1 of 4 passed\n       2  swap\n       1  floor\n" in said and "does not recognise" in said
+    assert "a: 1 of 4 passed\n       2  swap\n       1  floor\n" in said and "unrecognised" in said
     assert "  x  o  .       0  Zed" in said
     assert rows["Zed"]["mistakes"] == "a: floor | a: swap"
     assert "came with the lesson" in rows["Cy"]["notes"]
@@ -161,6 +161,7 @@ def test_students_text_stays_text_and_their_code_is_not_run(folder, report):
 def test_a_class_inside_one_more_folder_is_pointed_out(folder, report):
     for name in ["ann", "bo"]:
         save(folder / "download" / name / "a.ipynb", checked("a", "passed"))
+    (folder / "list.txt").touch()
     assert "download: read as one student's folder" in report()[0]
 
 
