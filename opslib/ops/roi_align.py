@@ -132,14 +132,27 @@ def roi_align_vectorized(features: Array, boxes: Boxes, size: tuple[int, int]) -
         if rows_read.sum(axis=1) @ columns_read.sum(axis=1) > height * width:
             cells = np.ascontiguousarray(cells)  # worth it only when cells are read more than once
         for n, box in enumerate(chosen):
-            rows, columns = np.flatnonzero(rows_read[n]), np.flatnonzero(columns_read[n])
-            patch = cells[rows[:, None], columns].astype(pooled.dtype, copy=False)
+            rows, columns, patch = patch_of(cells, rows_read[n], columns_read[n])
+            patch = patch.astype(pooled.dtype, copy=False)
             row_weights, column_weights = down[n][..., rows], across[n][..., columns]
-            result = blend(row_weights[0], patch, column_weights[0])
-            if not np.isfinite(result).all():
-                result = blend_with_infinities(row_weights, patch, column_weights)
-            pooled[box] = result.transpose(2, 0, 1)
+            # As `blend`, but the second product lands in place, which saves a slow transposed copy.
+            strips = blend_rows(row_weights[0], patch).transpose(0, 2, 1)
+            np.matmul(strips, column_weights[0].T.copy(), out=pooled[box].transpose(1, 0, 2))
+            if not np.isfinite(pooled[box]).all():
+                pooled[box] = blend_with_infinities(row_weights, patch, column_weights).transpose(2, 0, 1)
     return pooled
+
+
+def patch_of(
+    cells: Array, rows_read: Array, columns_read: Array
+) -> tuple[Array | slice, Array | slice, Array]:
+    """Rows, columns and their cells: a view where samples lie close together, or else only what is read."""
+    rows, columns = np.flatnonzero(rows_read), np.flatnonzero(columns_read)
+    if len(rows) and len(columns):
+        span = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+        if math.prod(cells[span].shape[:2]) <= 2 * len(rows) * len(columns):
+            return *span, cells[span]
+    return rows, columns, cells[rows[:, None], columns]
 
 
 def sample_layout(boxes: Boxes, size: tuple[int, int]) -> tuple[Array, Array, Array]:
@@ -173,9 +186,13 @@ def weigh(starts: Array, bin_sizes: Array, samples: Array, count: int, limit: in
 
 def blend(row_weights: Array, patch: Array, column_weights: Array) -> Array:
     """P×h weights, an h×w×C patch and Q×w weights give P×Q×C."""
+    return np.asarray(column_weights @ blend_rows(row_weights, patch))
+
+
+def blend_rows(row_weights: Array, patch: Array) -> Array:
     height, width, channels = patch.shape
-    strips = row_weights @ patch.reshape(height, width * channels)
-    return np.asarray(column_weights @ strips.reshape(len(strips), width, channels))
+    strips: Array = row_weights @ patch.reshape(height, width * channels)
+    return strips.reshape(len(strips), width, channels)
 
 
 def blend_with_infinities(row_weights: Array, patch: Array, column_weights: Array) -> Array:

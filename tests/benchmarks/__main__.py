@@ -1,6 +1,6 @@
 """Ours against the real peers, interleaved in one process, on one thread.
 
-Run `python -m tests.benchmarks` in the peers' environment. It prints a Markdown table.
+Run `python -m tests.benchmarks [group ...]` in the peers' environment. It prints a Markdown table.
 """
 
 import os
@@ -12,6 +12,7 @@ os.environ.update(
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
 from functools import partial
@@ -122,16 +123,20 @@ def plumbing():
     tensor = Tensor(x.shape, padding=(4, 36, 4, 4))
     push(x, tensor)
     report("`pull` 1×64×224×224, padded", partial(pull, tensor), {"a plain copy": (x.copy, 1.6)}, rounds=31)
-    ours, peer = (
-        partial(subprocess.check_call, [sys.executable, "-c", f"import {m}"]) for m in ("opslib", "numpy")
-    )
-    report("`import opslib`", ours, {"`import numpy`": (peer, 1.3)}, rounds=21)
+    with tempfile.TemporaryDirectory() as cache:  # both get cached bytecode, as after an install
+        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+        ours, peer = (
+            partial(subprocess.check_call, [sys.executable, "-c", f"import {name}"], env=env)
+            for name in ("opslib", "numpy")
+        )
+        report("`import opslib`", ours, {"`import numpy`": (peer, 1.3)}, rounds=21)
 
 
+groups = {group.__name__: group for group in (max_pooling, align, reductions, growth, plumbing)}
+if unknown := set(sys.argv[1:]) - set(groups):
+    sys.exit(f"There is no group {min(unknown)}. Choose from: {', '.join(groups)}.")
 torch.set_num_threads(1)
-print(
-    "| Work (float32) | Peer | Our time ÷ peer's | Target | Our peak MB beyond the output |\n|---|---|---|---|---|"
-)
-for group in (max_pooling, align, reductions, growth, plumbing):
-    if group.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-        group()
+print("| Work (float32) | Peer | Our time ÷ peer's | Target | Our peak MB beyond the output |")
+print("|---|---|---|---|---|")
+for name in sys.argv[1:] or groups:
+    groups[name]()

@@ -117,3 +117,11 @@ def test_import_loads_nothing_heavier_than_numpy():
     code = "import sys, numpy; old = set(sys.modules); import opslib; print(*set(sys.modules) - old)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"opslib"}
+
+
+def test_roi_align_ignores_an_infinity_between_its_samples():
+    x = np.random.default_rng(0).random((1, 2, 30, 30))
+    x[..., 3, 3] = np.inf  # in the near box's patch, which is a view; the far box's is gathered
+    loop, vectorized = both(opslib.roi_align, x, [[0, 0, 6, 6], [0, 0, 29, 29]], 2, 1, 1)
+    assert np.isfinite(loop).all()
+    same(vectorized, loop, 1e-9)
