@@ -1,1 +1,5 @@
 """Exercises, their checker, and the questions of the lessons."""
+
+from opslib.course.checker import check, hint, solution
+
+__all__ = ["check", "hint", "solution"]

@@ -15,22 +15,19 @@ from opslib.course.exercises import (
     warm_up,
 )
 
-TOPICS = [
-    ("00", warm_up),
-    ("01", memory),
-    ("02", reshape),
-    ("03", reductions),
-    ("04", accuracy),
-    ("05", roi_pieces),
-    ("05", roi_pool),
-    ("06", roi_align),
-    ("07", layer),
-    ("08", no_loop),
-    ("10", digits),
-]
+TOPICS = (
+    warm_up,
+    memory,
+    reshape,
+    reductions,
+    accuracy,
+    roi_pieces,
+    roi_pool,
+    roi_align,
+    layer,
+    no_loop,
+    digits,
+)
 EXERCISES = {
-    name: Exercise(lesson, value)
-    for lesson, topic in TOPICS
-    for name, value in vars(topic).items()
-    if getattr(value, "__module__", "") == topic.__name__
+    value.name: value for topic in TOPICS for value in vars(topic).values() if isinstance(value, Exercise)
 }

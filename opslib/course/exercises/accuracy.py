@@ -1,5 +1,14 @@
 """Lesson 04: the rank of the true class, top-k accuracy, and batches of unequal size."""
 
+from random import Random
+from typing import Any
+
+import numpy as np
+
+import opslib
+from opslib.course.exercise import Arguments, Exercise
+from opslib.course.exercises.common import numbers
+from opslib.ops.accuracy import judge
 from opslib.ops.checks import Array
 
 
@@ -16,6 +25,62 @@ def rank_of(scores: Array, label: int) -> int:
         if score > scores[label] or (score == scores[label] and other < label):
             ahead += 1
     return ahead
+
+
+def rank_case(rng: Random, size: int) -> Arguments:
+    classes = rng.randint(2, size + 2)
+    return numbers(rng, classes), rng.randrange(classes)
+
+
+def rank_model(
+    scores: Array, label: int, *, ties: str = "first", best: str = "highest", base: str = "zero"
+) -> Any:
+    keys = scores if best == "highest" else -scores
+    if ties == "unstable":
+        ahead = np.argsort(-keys).tolist().index(label)
+    elif ties == "unstable_reversed":
+        ahead = np.argsort(keys)[::-1].tolist().index(label)
+    else:
+        row = keys.tolist()
+        before, after = row[:label].count(row[label]), row[label + 1 :].count(row[label])
+        ahead = sum(score > row[label] for score in row)
+        ahead += {"first": before, "last": after, "correct": 0, "wrong": before + after}[ties]
+    return ahead + (base == "one")
+
+
+# On some processors NumPy partitions a short row by sorting it, so no probe can tell the two apart.
+UNSTABLE = (
+    "You leave ties to `np.argsort` or `np.argpartition`, whose order for them is not fixed; "
+    'the lower class must win. Use `np.argsort(-row, kind="stable")`.'
+)
+UNSTABLE_REVERSED = (
+    "You read an ascending `np.argsort` or `np.argpartition` from its end, so a tie tends to go to the "
+    'higher class; the lower must win. Use `np.argsort(-row, kind="stable")`.'
+)
+RANK_MISTAKES = {
+    "ties": {
+        "last": "You let the higher class win a tie, as a reversed ascending sort does; the lower must win.",
+        "correct": "You settle every tie in favour of the true class, as TensorFlow does; the lower "
+        "class must win.",
+        "wrong": "You settle every tie against the true class, as Caffe does; the lower class must win.",
+        "unstable": UNSTABLE,
+        "unstable_reversed": UNSTABLE_REVERSED,
+    },
+    "best": {"lowest": "You rank the lowest score first, as an ascending sort does. The highest is best."},
+}
+
+RANK_OF = Exercise(
+    lesson="04",
+    solution=rank_of,
+    answer=lambda scores, label: judge(scores[None], [label], 1, "first")[0][0],
+    cases=rank_case,
+    model=rank_model,
+    mistakes={**RANK_MISTAKES, "base": {"one": "You count the true class itself too. The best has rank 0."}},
+    hints=(
+        "There is no need to sort: compare each score with `scores[label]`, and count.",
+        "An equal score counts only if its class number is below `label`.",
+    ),
+)
 
 
 def accuracy(scores: Array, labels: Array, k: int) -> float:
@@ -38,6 +103,91 @@ def accuracy(scores: Array, labels: Array, k: int) -> float:
     return hits / len(labels)
 
 
+def accuracy_case(rng: Random, size: int) -> Arguments:
+    # Some builds of NumPy keep ties in order by chance when they sort 16 values or fewer.
+    samples, classes = rng.randint(1, size + 1), 20 if size == 6 else rng.randint(2, size + 2)
+    labels = np.array([rng.randrange(classes) for _ in range(samples)])
+    return numbers(rng, samples, classes), labels, rng.choice([1, rng.randint(1, classes), classes // 2])
+
+
+def accuracy_model(
+    scores: Array,
+    labels: Array,
+    k: int,
+    *,
+    ties: str = "first",
+    best: str = "highest",
+    top: str = "k",
+    counts: str = "all",
+    gives: str = "fraction",
+) -> Any:
+    low, high = {"k": (0, k), "one": (0, 1), "more": (0, k + 1), "fewer": (0, k - 1), "kth": (k - 1, k)}[top]
+    hits = []
+    for row, label in zip(scores if best == "highest" else -scores, labels.tolist(), strict=True):
+        if ties == "partition":
+            hits.append(label in np.argpartition(-row, high - 1)[low:high])
+        elif ties == "partition_reversed":
+            hits.append(label in np.argpartition(row, -high)[::-1][low:high])
+        else:
+            hits.append(low <= rank_model(row, label, ties=ties) < high)
+    right, samples = sum({"all": hits, "first": hits[:1], "last": hits[-1:]}[counts]), len(hits)
+    return {
+        "fraction": right / samples,
+        "count": right,
+        "percent": 100 * right / samples,
+        "floored": right // samples,
+        "rounded": round(right / samples, 2),
+        "error_rate": 1 - right / samples,
+        "over_classes": right / scores.shape[1],
+        "over_cells": right / scores.size,
+        "over_k": right / (samples * k),
+    }[gives]
+
+
+ACCURACY = Exercise(
+    lesson="04",
+    solution=accuracy,
+    answer=opslib.accuracy,
+    cases=accuracy_case,
+    cases_per_size=30,
+    model=accuracy_model,
+    mistakes={
+        "ties": {
+            **RANK_MISTAKES["ties"],
+            "partition": UNSTABLE,
+            "partition_reversed": UNSTABLE_REVERSED,
+        },
+        "best": RANK_MISTAKES["best"],
+        "top": {
+            "one": "You ignore `k`, and count only the best class (top-1).",
+            "more": "You accept the top k + 1 classes. Ranks start at 0, so a hit is `rank < k`.",
+            "fewer": "You accept only the top k - 1 classes. Are you counting the true class as "
+            "ahead of itself?",
+            "kth": "You accept only the class in place k, not any of the top k.",
+        },
+        "counts": {
+            "first": "You count only the first sample. Is `return` inside the loop?",
+            "last": "You count only the last sample. Is the count reset inside the loop?",
+        },
+        "gives": {
+            "count": "You return the count of hits. Divide it by the number of samples to get a fraction.",
+            "percent": "You return a percentage. Return a fraction from 0 to 1.",
+            "floored": "You divide with `//`, which rounds the fraction down. Use `/`.",
+            "rounded": "You round the fraction to two decimals. Return it as it is.",
+            "error_rate": "You return the fraction of misses, not of hits.",
+            "over_classes": "You divide by the number of classes, not by the number of samples.",
+            "over_cells": "You divide by the number of scores (N × C), not by the number of samples.",
+            "over_k": "You divide by N × k, as a mean over all the top k does. A sample counts once.",
+        },
+    },
+    hints=(
+        "For each sample, count the classes that rank ahead of the true one.",
+        "A class is ahead if its score is higher, or equal with a lower class number.",
+        "A sample is a hit if fewer than `k` are ahead. Divide the hits by the number of samples.",
+    ),
+)
+
+
 def overall_accuracy(accuracies: list[float], sizes: list[int]) -> float:
     """Return the accuracy over all samples, given that of each batch.
 
@@ -50,3 +200,37 @@ def overall_accuracy(accuracies: list[float], sizes: list[int]) -> float:
     for fraction, size in zip(accuracies, sizes, strict=True):
         hits += fraction * size
     return hits / sum(sizes)
+
+
+def batches_case(rng: Random, size: int) -> Arguments:
+    sizes = [rng.choice([1, 2, 4, 5, 8, 10]) for _ in range(rng.randint(1, size + 1))]
+    return [rng.randint(0, samples) / samples for samples in sizes], sizes
+
+
+def overall_model(
+    accuracies: list[float], sizes: list[int], *, weights: str = "sizes", over: str = "samples"
+) -> Any:
+    used = sizes if weights == "sizes" else [1] * len(sizes)
+    return np.dot(accuracies, used) / {"samples": sum(used), "batches": len(sizes), "nothing": 1}[over]
+
+
+OVERALL_ACCURACY = Exercise(
+    lesson="04",
+    solution=overall_accuracy,
+    answer=lambda accuracies, sizes: np.average(accuracies, weights=sizes),
+    cases=batches_case,
+    model=overall_model,
+    mistakes={
+        "weights": {
+            "equal": "You average the batches' averages, so a small batch counts as much as a full one."
+        },
+        "over": {
+            "batches": "You divide the hits by the number of batches, not by the number of samples.",
+            "nothing": "You add the batches up, but never divide by the number of samples.",
+        },
+    },
+    hints=(
+        "Turn each batch's fraction back into a count of hits.",
+        "Add up the hits, add up the sizes, and divide once.",
+    ),
+)

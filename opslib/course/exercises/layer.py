@@ -1,8 +1,16 @@
 """Lesson 07: a border for the lanes, a window for each thread, and the peak of memory."""
 
+from itertools import accumulate, pairwise
+from random import Random
+from typing import Any
+
 import numpy as np
 
+from opslib import runtime
+from opslib.course.exercise import Arguments, Exercise
+from opslib.course.exercises.common import numbers
 from opslib.ops.checks import Array
+from opslib.runtime.lanes import REGISTER_BYTES, border_needed
 
 
 def add_border(row: Array, lanes: int) -> Array:
@@ -15,6 +23,47 @@ def add_border(row: Array, lanes: int) -> Array:
     """
     missing = -len(row) % lanes  # 0 when the lanes already fit
     return np.concatenate([row, np.full(missing, row[-1])])
+
+
+def border_answer(row: Array, lanes: int) -> Array:
+    missing = border_needed(len(row), np.dtype(f"i{REGISTER_BYTES // lanes}"))
+    tensor = runtime.Tensor(row.shape, row.dtype, padding=(0, missing, 0, 0))
+    runtime.push(row, tensor)
+    runtime.fill_border(tensor, "replicate")
+    return tensor.buffer.view(row.dtype)
+
+
+def border_model(row: Array, lanes: int, *, width: str = "least", fill: str = "last") -> Any:
+    over = len(row) % lanes
+    missing = {"least": -len(row) % lanes, "full": lanes - over, "remainder": over}[width]
+    value = {"last": row[-1], "zero": 0, "first": row[0]}[fill]
+    return [*row, *[value] * missing]
+
+
+ADD_BORDER = Exercise(
+    lesson="07",
+    solution=add_border,
+    answer=border_answer,
+    cases=lambda rng, size: (numbers(rng, rng.randint(1, 2 * size + 1)), rng.choice([2, 4, 4, 8])),
+    model=border_model,
+    mistakes={
+        "width": {
+            "full": "You add a whole load when the length already fits, as Arm Compute Library did. "
+            "Add none.",
+            "remainder": "You add `len(row) % lanes` values. That is what the last load has, not "
+            "what it lacks.",
+        },
+        "fill": {
+            "zero": "You fill the border with zeros, which would win the argmax of a negative row.",
+            "first": "You fill the border with the first value. Replicating copies the nearest one, "
+            "the last.",
+        },
+    },
+    hints=(
+        "`len(row) % lanes` values are in the last load. How many does it lack, and what if that is 0?",
+        "It lacks `-len(row) % lanes`. Join that many copies of `row[-1]` on with `np.concatenate`.",
+    ),
+)
 
 
 def split_window(steps: int, threads: int) -> list[tuple[int, int]]:
@@ -35,6 +84,48 @@ def split_window(steps: int, threads: int) -> list[tuple[int, int]]:
     return windows
 
 
+def split_model(
+    steps: int, threads: int, *, parts: str = "capped", rest: str = "last", stop: str = "past"
+) -> Any:
+    count = min(steps, threads) if parts == "capped" else threads
+    share, extra = divmod(steps, count)
+    cuts = {
+        "last": [part * share for part in range(count)] + [steps],
+        "dropped": [part * share for part in range(count + 1)],
+        "spread": list(accumulate((share + (part < extra) for part in range(count)), initial=0)),
+        "proportional": [part * steps // count for part in range(count + 1)],
+    }[rest]
+    return [(start, end - (stop == "inclusive")) for start, end in pairwise(cuts)]
+
+
+SPLIT_WINDOW = Exercise(
+    lesson="07",
+    solution=split_window,
+    answer=lambda steps, threads: [
+        (rows.start, rows.stop) for (rows,) in runtime.Window(range(steps)).split(0, threads)
+    ],
+    cases=lambda rng, size: (rng.randint(1, 3 * size), rng.randint(1, size + 1)),
+    model=split_model,
+    mistakes={
+        "parts": {
+            "threads": "You make a part for every thread, even when there are fewer steps than threads."
+        },
+        "rest": {
+            "dropped": "You drop the remainder, so no thread does the last steps.",
+            "spread": "You spread the remainder over the first parts. That is fairer, but here the "
+            "last takes it.",
+            "proportional": "You cut in proportion, which spreads the remainder. "
+            "Here the last part takes it.",
+        },
+        "stop": {"inclusive": "You give each part's last step as its stop. The stop is one past it."},
+    },
+    hints=(
+        "There are `min(threads, steps)` parts, and part p starts at `p * (steps // parts)`.",
+        "Each part stops where the next one starts, and the last stops at `steps`.",
+    ),
+)
+
+
 def peak_memory(tensors: list[tuple[int, int, int]]) -> int:
     """Return the most bytes that are alive at any one step.
 
@@ -48,3 +139,50 @@ def peak_memory(tensors: list[tuple[int, int, int]]) -> int:
         alive = sum(size for first, last, size in tensors if first <= step <= last)
         peak = max(peak, alive)
     return peak
+
+
+def peak_answer(tensors: list[tuple[int, int, int]]) -> Any:
+    first, last, size = np.array(tensors).T
+    return np.max(((first <= first[:, None]) & (first[:, None] <= last)) @ size)  # a peak begins with a birth
+
+
+def lifetimes_case(rng: Random, size: int) -> Arguments:
+    firsts = [rng.randint(0, size + 1) for _ in range(rng.randint(1, size + 1))]
+    return ([(first, first + rng.randint(0, 2), 16 * rng.randint(1, 6)) for first in firsts],)
+
+
+def peak_model(tensors: list[tuple[int, int, int]], *, life: str = "inclusive", steps: str = "all") -> Any:
+    end = max(last for _, last, _ in tensors) + 1
+    peak = 0
+    for step in range({"all": end, "but_last": end - 1, "one_each": len(tensors)}[steps]):
+        alive = [
+            size
+            for first, last, size in tensors
+            if first <= step and (step <= last - (life == "exclusive") or life == "forever")
+        ]
+        peak = max(peak, max(alive, default=0) if life == "alone" else sum(alive))
+    return peak
+
+
+PEAK_MEMORY = Exercise(
+    lesson="07",
+    solution=peak_memory,
+    answer=peak_answer,
+    cases=lifetimes_case,
+    model=peak_model,
+    mistakes={
+        "life": {
+            "exclusive": "You free a tensor before its last step, but that step still reads it.",
+            "forever": "You add up all the sizes, which is the memory needed with no reuse.",
+            "alone": "You return the largest single tensor, but several can be alive at once.",
+        },
+        "steps": {
+            "but_last": "You never look at the very last step.",
+            "one_each": "You look at as many steps as there are tensors, but there may be more.",
+        },
+    },
+    hints=(
+        "For one step, add up the sizes of the tensors with `first <= step <= last`.",
+        "Do that for every step up to and including the largest `last`, and keep the largest sum.",
+    ),
+)

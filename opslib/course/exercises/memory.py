@@ -1,7 +1,17 @@
 """Lesson 01: strides, offsets, and copying a tensor out of its buffer."""
 
+import math
+from random import Random
+from typing import Any
+
 import numpy as np
 
+from opslib import runtime
+from opslib.course.exercise import Arguments, Exercise
+from opslib.course.exercises.common import (
+    TRUNCATED,
+    some_shape,
+)
 from opslib.ops.checks import Array, Shape
 
 
@@ -22,6 +32,39 @@ def dense_strides(shape: Shape, itemsize: int) -> Shape:
     return tuple(reversed(strides))
 
 
+def strides_model(shape: Shape, itemsize: int, *, unit: str = "bytes", spans: str = "later") -> Any:
+    step = itemsize if unit == "bytes" else 1
+    strides = []
+    for axis in range(len(shape)):
+        after = shape[axis + 1 :]
+        sizes = {"later": after, "own": shape[axis:], "earlier": shape[:axis], "next": after[:1]}
+        strides.append(step * math.prod(sizes.get(spans, after)))
+    return strides[::-1] if spans == "reversed" else strides
+
+
+DENSE_STRIDES = Exercise(
+    lesson="01",
+    solution=dense_strides,
+    answer=lambda shape, itemsize: runtime.Tensor(shape, f"i{itemsize}").strides,
+    cases=lambda rng, size: (some_shape(rng, size), rng.choice([1, 2, 4, 4, 8])),
+    model=strides_model,
+    mistakes={
+        "unit": {"elements": "You count elements, but strides are in bytes: multiply by `itemsize`."},
+        "spans": {
+            "own": "You multiply an axis's own size into its stride. Only the axes after it count.",
+            "earlier": "You let the first axis move fastest (column-major); in row-major order the "
+            "last does.",
+            "next": "You multiply by the next axis only. One step skips all the axes after it.",
+            "reversed": "You list the strides in reverse: the first axis's stride comes first.",
+        },
+    },
+    hints=(
+        "Start with the last axis: its stride is `itemsize`.",
+        "Each axis's stride is the next axis's stride times the next axis's size.",
+    ),
+)
+
+
 def byte_offset(index: Shape, strides: Shape, offset: int) -> int:
     """Return how many bytes into the buffer an element starts.
 
@@ -34,6 +77,46 @@ def byte_offset(index: Shape, strides: Shape, offset: int) -> int:
     for steps, stride in zip(index, strides, strict=True):
         position += steps * stride
     return position
+
+
+def offset_case(rng: Random, size: int) -> Arguments:
+    shape = some_shape(rng, size)
+    strides = dense_strides((*shape[:-1], shape[-1] + rng.randint(0, 2)), rng.choice([1, 2, 4]))
+    return tuple(rng.randrange(n) for n in shape), strides, strides[-1] * rng.randint(0, 5)
+
+
+def offset_model(
+    index: Shape, strides: Shape, offset: int, *, start: str = "once", pairs: str = "all"
+) -> Any:
+    if pairs == "reversed":
+        strides = strides[::-1]
+    moves = [steps * stride for steps, stride in zip(index, strides, strict=True)]
+    moved = {"last": moves[-1], "no_last_stride": sum(moves[:-1]) + index[-1]}.get(pairs, sum(moves))
+    return moved + offset * {"once": 1, "never": 0, "each_axis": len(index)}[start]
+
+
+BYTE_OFFSET = Exercise(
+    lesson="01",
+    solution=byte_offset,
+    answer=lambda index, strides, offset: offset + np.dot(index, strides),
+    cases=offset_case,
+    model=offset_model,
+    mistakes={
+        "start": {
+            "never": "You leave out `offset`, the bytes before the first element.",
+            "each_axis": "You add `offset` for every axis. It counts once.",
+        },
+        "pairs": {
+            "reversed": "You pair the indices with the strides in reverse. They are in the same order.",
+            "last": "You keep only the last axis's move. Add them all up.",
+            "no_last_stride": "You take the last stride to be 1, but it is the size of an element in bytes.",
+        },
+    },
+    hints=(
+        "Start at `offset`, then walk along one axis after another.",
+        "Along each axis you take `index[axis]` steps of `strides[axis]` bytes.",
+    ),
+)
 
 
 def pull(buffer: Array, shape: Shape, element_strides: Shape, element_offset: int) -> Array:
@@ -53,3 +136,79 @@ def pull(buffer: Array, shape: Shape, element_strides: Shape, element_offset: in
         for column in range(columns):
             dense[row, column] = buffer[element_offset + row * row_stride + column * column_stride]
     return dense
+
+
+def pull_answer(buffer: Array, shape: Shape, strides: Shape, offset: int) -> Array:
+    return np.asarray(buffer[offset + np.tensordot(strides, np.indices(shape), 1)])
+
+
+def pull_case(rng: Random, size: int) -> Arguments:
+    rows, columns = rng.randint(1, size // 2 + 2), rng.randint(1, size // 2 + 2)
+    step, padding, offset = rng.choice([1, 1, 2, 3]), rng.randint(0, 2), rng.choice([0, 1, 2, size])
+    strides = (columns * step + padding, step) if rng.random() < 0.75 else (step, rows * step + padding)
+    # Room to spare, so that a wrong address shows as a wrong value and seldom as an IndexError.
+    length = 3 * offset + max(rows, columns) * sum(strides) + rows * columns
+    values = np.array(rng.sample(range(-9, max(length, 10)), length), float)
+    return values / rng.choice([1, 1, 1, 2]), (rows, columns), strides, offset
+
+
+def pull_model(
+    buffer: Array,
+    shape: Shape,
+    strides: Shape,
+    offset: int,
+    *,
+    start: str = "offset",
+    steps: str = "strides",
+    unit: str = "elements",
+    output: str = "dense",
+) -> Any:
+    columns, (down, across) = shape[1], strides
+    size = {"elements": 1, "times_itemsize": buffer.itemsize, "over_itemsize": 1 / buffer.itemsize}[unit]
+    down, across = int(down * size), int(across * size)
+    first = {"offset": offset, "zero": 0, "rows": offset * down, "twice": 2 * offset}[start]
+    down, across = {
+        "strides": (down, across),
+        "flat": (columns, 1),
+        "width": (columns, across),
+        "unit_column": (down, 1),
+        "swapped": (across, down),
+    }[steps]
+    dense = pull_answer(buffer, shape, (down, across), first)
+    return {"dense": dense, "flat": dense.ravel(), "transposed": dense.T, "integers": np.trunc(dense)}[output]
+
+
+PULL = Exercise(
+    lesson="01",
+    solution=pull,
+    answer=pull_answer,
+    cases=pull_case,
+    model=pull_model,
+    mistakes={
+        "start": {
+            "zero": "You start at the beginning of the buffer, and leave out `element_offset`.",
+            "rows": "You multiply the offset by the row stride. It already counts elements.",
+            "twice": "You add the offset twice.",
+        },
+        "steps": {
+            "flat": "You make one flat copy and ignore the strides, so the padding comes along.",
+            "width": "You move down a row by the width, not by the row stride, so the padding comes along.",
+            "unit_column": "You take the column stride to be 1. Neighbours lie `element_strides[1]` apart.",
+            "swapped": "You swap the strides: `element_strides[0]` goes with the row, `[1]` with the column.",
+        },
+        "unit": {
+            "times_itemsize": "You turn the strides into bytes, but the buffer is indexed in elements.",
+            "over_itemsize": "You take the strides for bytes, but they already count elements.",
+        },
+        "output": {
+            "flat": "You return the right values flat. Give them the shape (rows, columns).",
+            "transposed": "You return the result transposed: `shape` is (rows, columns).",
+            "integers": TRUNCATED,
+        },
+    },
+    hints=(
+        "Make an array of zeros of that shape, and fill it with two loops.",
+        "Work out where (0, 0), (0, 1) and (1, 0) are in the buffer, then (row, column).",
+        "The place is `element_offset + row * element_strides[0] + column * element_strides[1]`.",
+    ),
+)

@@ -1,11 +1,20 @@
 """Lesson 08: the same answers with no Python loop."""
 
+from dataclasses import replace
+from random import Random
+from typing import Any
+
 import numpy as np
 
+import opslib
+from opslib.course.exercise import Arguments, Exercise
+from opslib.course.exercises.accuracy import ACCURACY
+from opslib.course.exercises.common import numbers, require
+from opslib.course.exercises.memory import PULL
 from opslib.ops.checks import Array, Shape
 
 
-def pull_no_loop(buffer: Array, shape: Shape, element_strides: Shape, element_offset: int) -> Array:
+def pull_no_loop(buffer: Array, shape: Shape, element_strides: Shape, element_offset: int) -> Any:
     """Copy a 2-D tensor out of a flat buffer, with no Python loop.
 
     `shape` is (rows, columns). Element (i, j) is in the flat array `buffer`, at place
@@ -17,6 +26,19 @@ def pull_no_loop(buffer: Array, shape: Shape, element_strides: Shape, element_of
     down = np.arange(shape[0])[:, None] * element_strides[0]  # rows × 1
     across = np.arange(shape[1]) * element_strides[1]  # columns
     return buffer[element_offset + down + across]
+
+
+PULL_NO_LOOP = replace(
+    PULL,
+    lesson="08",
+    solution=pull_no_loop,
+    no_loop=True,
+    hints=(
+        "Indexing with an array of places gives an array of the same shape: `buffer[places]`.",
+        "A column of row starts plus a row of column steps broadcasts to the whole table of places.",
+        "The column is `np.arange(shape[0])[:, None] * element_strides[0]`.",
+    ),
+)
 
 
 def accuracy_no_loop(scores: Array, labels: Array, k: int) -> float:
@@ -35,14 +57,78 @@ def accuracy_no_loop(scores: Array, labels: Array, k: int) -> float:
     return float(np.mean(is_ahead.sum(axis=1) < k))
 
 
-def max_pool_no_loop(feature_map: Array, size: int) -> Array:
+ACCURACY_NO_LOOP = replace(
+    ACCURACY,
+    lesson="08",
+    solution=accuracy_no_loop,
+    no_loop=True,
+    hints=(
+        "`scores[np.arange(len(labels)), labels]` picks every sample's true score at once.",
+        "Make that a column with `[:, None]`, and compare the whole table with it.",
+        "`np.arange(C) < labels[:, None]` marks the classes that win a tie. Combine masks with `&` and `|`.",
+    ),
+)
+
+
+def max_pool_no_loop(feature_map: Array, size: int) -> Any:
     """Return the largest value of each size × size block, with no Python loop.
 
     The blocks tile the 2-D map without overlap: its height H and width W are multiples of `size`. The result
-    has H / size rows and W / size columns. Comprehensions, `map`, `np.vectorize` and recursion count as loops.
+    has H / size rows and W / size columns.
+    Comprehensions, `map`, `np.vectorize` and recursion count as loops.
 
     For example, `max_pool_no_loop(np.array([[3., 9, 4, 1], [8, 2, 7, 6]]), 2)` gives `[[9, 7]]`.
     """
     height, width = feature_map.shape
     blocks = feature_map.reshape(height // size, size, width // size, size)
     return np.max(blocks, axis=(1, 3))  # the two axes that run inside a block
+
+
+def blocks_answer(feature_map: Array, size: int) -> Any:
+    height, width = feature_map.shape
+    require(height % size == 0 and width % size == 0)
+    whole_map = [[0, 0, width - 1, height - 1]]
+    return opslib.roi_pool(feature_map[None, None], whole_map, (height // size, width // size))[0, 0]
+
+
+def blocks_case(rng: Random, size: int) -> Arguments:
+    side = rng.choice([1, 2, 2, 2, 3] if size > 2 else [2])
+    return numbers(rng, side * rng.randint(1, size // 2 + 1), side * rng.randint(1, size // 2 + 2)), side
+
+
+def blocks_model(feature_map: Array, size: int, *, blocks: str = "square", pool: str = "max") -> Any:
+    rows, columns = feature_map.shape[0] // size, feature_map.shape[1] // size
+    if blocks == "corner":
+        return feature_map[::size, ::size]
+    shape, axes = {
+        "square": ((rows, size, columns, size), (1, 3)),
+        "runs": ((rows, columns, size, size), (2, 3)),
+        "scattered": ((size, rows, size, columns), (0, 2)),
+        "across": ((rows, size, columns, size), (0, 2)),
+    }[blocks]
+    return getattr(feature_map.reshape(shape), pool)(axis=axes)
+
+
+MAX_POOL_NO_LOOP = Exercise(
+    lesson="08",
+    solution=max_pool_no_loop,
+    no_loop=True,
+    answer=blocks_answer,
+    cases=blocks_case,
+    model=blocks_model,
+    mistakes={
+        "blocks": {
+            "runs": "You reshape so that a block is a run of cells in memory, not a square. "
+            "Split each axis in two.",
+            "scattered": "You split each axis as (size, blocks), so a block's cells lie far apart. "
+            "Swap the two.",
+            "across": "You reduce the axes that count the blocks, not those that run inside a block.",
+            "corner": "You take each block's top-left cell, not its largest.",
+        },
+        "pool": {"mean": "You take each block's average, not its largest value."},
+    },
+    hints=(
+        "A reshape can split one axis into two: H rows are H / size blocks of `size` rows.",
+        "Reshape to (H // size, size, W // size, size). `max` takes a tuple of axes.",
+    ),
+)

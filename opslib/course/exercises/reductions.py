@@ -1,7 +1,19 @@
 """Lesson 03: the axis that goes away, and who wins a tie."""
 
+import math
+from random import Random
+from typing import Any
+
 import numpy as np
 
+import opslib
+from opslib.course.exercise import Arguments, Exercise
+from opslib.course.exercises.common import (
+    START_MISTAKES,
+    STARTS,
+    numbers,
+    some_shape,
+)
 from opslib.ops.checks import Array, Shape
 
 
@@ -19,6 +31,50 @@ def reduced_shape(shape: Shape, axis: int, keepdims: bool) -> Shape:
     else:
         del sizes[axis]
     return tuple(sizes)
+
+
+def axis_case(rng: Random, size: int) -> Arguments:
+    shape = some_shape(rng, size)
+    return shape, rng.randrange(-len(shape), len(shape)), rng.random() < 0.5
+
+
+def reduced_model(
+    shape: Shape, axis: int, keepdims: bool, *, finds: str = "position", keeps: str = "if_asked"
+) -> Any:
+    kept = (1,) * {"if_asked": keepdims, "never": False, "always": True, "opposite": not keepdims}[keeps]
+    if finds == "no_negatives" and axis < 0:
+        return shape
+    if finds == "by_size":
+        axis = shape.index(shape[axis])
+    if finds != "slices":
+        axis %= len(shape)
+    return shape[:axis] + kept + shape[axis + 1 :]
+
+
+REDUCED_SHAPE = Exercise(
+    lesson="03",
+    solution=reduced_shape,
+    answer=lambda shape, axis, keepdims: opslib.reduce(np.zeros(shape), "sum", axis, keepdims=keepdims).shape,
+    cases=axis_case,
+    model=reduced_model,
+    mistakes={
+        "finds": {
+            "no_negatives": "You never match a negative axis. Add the number of axes to it first.",
+            "slices": "For axis -1 you slice `shape[axis + 1:]`, which is `shape[0:]`: the whole "
+            "shape again.",
+            "by_size": "You remove the first axis of that size, as `list.remove` does. Go by position.",
+        },
+        "keeps": {
+            "never": "You drop the axis even when `keepdims` is true.",
+            "always": "You keep the axis at size 1 even when `keepdims` is false.",
+            "opposite": "You have `keepdims` the wrong way round.",
+        },
+    },
+    hints=(
+        "Turn the shape into a list, which you can change.",
+        "Both `sizes[axis] = 1` and `del sizes[axis]` understand a negative axis.",
+    ),
+)
 
 
 def argmax(x: Array, axis: int) -> Array:
@@ -39,10 +95,97 @@ def argmax(x: Array, axis: int) -> Array:
     return winners
 
 
+def argmax_case(rng: Random, size: int) -> Arguments:
+    return numbers(rng, rng.randint(1, size + 1), rng.randint(1, size + 2), very_low=True), rng.randint(0, 1)
+
+
+def argmax_model(
+    x: Array,
+    axis: int,
+    *,
+    along: str = "axis",
+    ties: str = "first",
+    start: str = "lowest",
+    seeks: str = "largest",
+    scan: str = "whole",
+    gives: str = "index",
+) -> Any:
+    axis = {"other": 1 - axis, "always_0": 0, "always_1": 1}.get(along, axis)
+    lines = x.reshape(1, -1) if along == "flat" else x if axis == 1 else x.T
+    keys = {"largest": lines, "smallest": -lines, "magnitude": abs(lines)}[seeks].tolist()
+    first_best = STARTS[start.removesuffix("_no_index")]
+    first_winner = -1 if start.endswith("_no_index") else 0
+    best, winner, winners = first_best, first_winner, []
+    for line in keys:
+        best = best if scan in ("carries_best", "carries_both") else first_best
+        winner = winner if scan == "carries_both" else first_winner
+        for i, value in enumerate(line[:-1] if scan == "but_last" else line):
+            if i > 0 and scan in ("against_first", "against_neighbour"):
+                best = line[0] if scan == "against_first" else line[i - 1]
+            if value > best or (value == best and ties == "last"):
+                best, winner = value, i
+        winners.append(winner)
+    result = np.array(winners)
+    if gives == "value":
+        result = lines[np.arange(len(lines)), result]
+    if along == "flat":
+        return result[0]
+    return np.expand_dims(result, axis) if gives == "kept_axis" else result + (gives == "from_one")
+
+
+ARGMAX = Exercise(
+    lesson="03",
+    solution=argmax,
+    answer=opslib.argmax,
+    cases=argmax_case,
+    model=argmax_model,
+    mistakes={
+        "along": {
+            "other": "You reduce the other axis. `axis` is the one that goes away: 0 searches down "
+            "each column.",
+            "always_0": "You ignore `axis`, and always search down the columns.",
+            "always_1": "You ignore `axis`, and always search along the rows.",
+            "flat": "You ignore `axis`, and search the whole flattened array.",
+        },
+        "ties": {
+            "last": "You let the last of equal values win a tie; the first must. Compare with `>`, not `>=`."
+        },
+        "start": {
+            **START_MISTAKES,
+            "zero_no_index": "You start the maximum at 0, so with no positive value the index stays at -1.",
+            "minus_one_no_index": "You start the maximum at -1, so with no higher value the index "
+            "stays at -1.",
+        },
+        "seeks": {
+            "smallest": "You find the smallest value: that is argmin. Turn the comparison round.",
+            "magnitude": "You compare absolute values, so -9 beats 5.",
+        },
+        "scan": {
+            "carries_best": "You carry the best value from one line into the next. Reset it for each.",
+            "carries_both": "You carry the best value and its index into the next line. Reset them for each.",
+            "against_first": "You compare each value with the first, and never update the best so far.",
+            "against_neighbour": "You compare each value with its neighbour, not with the best so far.",
+            "but_last": "You never look at the last value of a line.",
+        },
+        "gives": {
+            "value": "You return the largest values themselves, not their indices.",
+            "from_one": "You count the indices from 1. They start at 0.",
+            "kept_axis": "You keep the reduced axis at size 1. Return a 1-D result.",
+        },
+    },
+    hints=(
+        "Solve one row first: keep the index of the best value so far, starting with 0.",
+        "Only a strictly greater value takes over, so that the first wins a tie.",
+        "The columns of `x` are the rows of `x.T`, so one loop serves both axes.",
+    ),
+)
+
+
 def argmin_last(row: Array) -> int:
     """Return the index of the smallest value, where the last of equal values wins.
 
-    This is ONNX's ArgMin with `select_last_index=1`. `row` is a 1-D array with at least one value, and no NaN.
+    This is ONNX's ArgMin with `select_last_index=1`. `row` is a 1-D array with at least one value,
+    and no NaN.
 
     For example, `argmin_last(np.array([4., 1, 7, 1, 5]))` gives `3`.
     """
@@ -51,3 +194,38 @@ def argmin_last(row: Array) -> int:
         if row[i] <= row[winner]:  # an equal value takes over
             winner = i
     return winner
+
+
+def argmin_model(
+    row: Array, *, ties: str = "last", seeks: str = "smallest", start: str = "highest", gives: str = "index"
+) -> Any:
+    best, winner = math.inf if start == "highest" else 0, 0
+    for i, value in enumerate(row if seeks == "smallest" else -row):
+        if value < best or (value == best and ties == "last"):
+            best, winner = value, i
+    return {"index": winner, "value": row[winner], "from_end": len(row) - 1 - winner, "from_one": winner + 1}[
+        gives
+    ]
+
+
+ARGMIN_LAST = Exercise(
+    lesson="03",
+    solution=argmin_last,
+    answer=lambda row: opslib.argmin(row, ties="last"),
+    cases=lambda rng, size: (numbers(rng, rng.randint(1, size + 2)),),
+    model=argmin_model,
+    mistakes={
+        "ties": {"first": "You let the first of equal values win a tie, as NumPy does. Here the last must."},
+        "seeks": {"largest": "You find the largest value: that is argmax. Turn the comparison round."},
+        "start": {"zero": "You start the best value at 0, which may beat them all. Start from the first."},
+        "gives": {
+            "value": "You return the value itself, not its index.",
+            "from_end": "You return the index in the reversed row. Turn it back: `len(row) - 1 - index`.",
+            "from_one": "Your index is one too high. The last one is `len(row) - 1`.",
+        },
+    },
+    hints=(
+        "It is the loop of argmax, with another comparison.",
+        "For the last to win, an equal value must take over too.",
+    ),
+)

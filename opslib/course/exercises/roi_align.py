@@ -1,9 +1,17 @@
 """Lesson 06: reading between cells, placing samples, and RoIAlign from the two."""
 
 import math
+from random import Random
+from typing import Any
 
 import numpy as np
 
+import opslib
+from opslib.course.exercise import Arguments, Exercise
+from opslib.course.exercises.common import (
+    numbers,
+    require,
+)
 from opslib.ops.checks import Array
 
 
@@ -25,6 +33,68 @@ def bilinear(feature_map: Array, y: float, x: float) -> float:
     return float((1 - down) * upper + down * lower)
 
 
+def bilinear_answer(feature_map: Array, y: float, x: float) -> Any:
+    require(0 <= y <= feature_map.shape[0] - 1 and 0 <= x <= feature_map.shape[1] - 1)
+    return opslib.roi_align(feature_map[None, None], [[x, y, x + 1, y + 1]], 1, 1.0, 1, True).item()
+
+
+def point_case(rng: Random, size: int) -> Arguments:
+    shape = rng.randint(1, size + 1), rng.randint(2, size + 1)
+    return numbers(rng, *shape), *(rng.randint(0, 4 * (side - 1)) / 4 for side in shape)
+
+
+def bilinear_model(
+    feature_map: Array, y: float, x: float, *, axes: str = "yx", weights: str = "near", edge: str = "clamped"
+) -> Any:
+    y, x = (y, x) if axes == "yx" else (x, y)
+    top, left = math.floor(y), math.floor(x)
+    bottom, right, down, across = top + 1, left + 1, y - top, x - left
+    if edge != "unclamped":
+        bottom, right = min(bottom, feature_map.shape[0] - 1), min(right, feature_map.shape[1] - 1)
+    down, across = {
+        "near": (down, across),
+        "far": (1 - down, 1 - across),
+        "crossed": (across, down),
+        "equal": (0.5, 0.5),
+        "floor": (0, 0),
+        "nearest": (round(y) - top, round(x) - left),
+    }[weights]
+    up, back = (bottom - y, right - x) if edge == "weightless" else (1 - down, 1 - across)
+    upper, lower = (back * feature_map[row, left] + across * feature_map[row, right] for row in (top, bottom))
+    return up * upper + down * lower
+
+
+BILINEAR_MISTAKES = {
+    "weights": {
+        "far": "You weight each cell by its distance, so the farther one counts more. "
+        "Use 1 minus the distance.",
+        "crossed": "You blend the rows by x's fraction and the columns by y's.",
+        "equal": "You average the four cells equally, wherever the point lies between them.",
+        "floor": "You read only the cell above and to the left of the point. Blend all four.",
+        "nearest": "You read only the nearest cell. Blend all four.",
+    },
+    "edge": {
+        "unclamped": "On the last row or column you read a neighbour beyond the edge. Clamp its index.",
+        "weightless": "On the last row or column your weights add up to 0: you take them from the "
+        "clamped index.",
+    },
+}
+
+BILINEAR = Exercise(
+    lesson="06",
+    solution=bilinear,
+    answer=bilinear_answer,
+    cases=point_case,
+    model=bilinear_model,
+    mistakes={"axes": {"xy": "You swap x and y: a cell is `feature_map[y, x]`."}, **BILINEAR_MISTAKES},
+    hints=(
+        "Round y and x down to find the top-left cell. What is left over says how far past it the point is.",
+        "Blend left with right in the upper row, and again in the lower row. Then blend those two.",
+        "On the last row there is no row below: use `min(top + 1, height - 1)`, and likewise for columns.",
+    ),
+)
+
+
 def sample_points(start: float, end: float, bins: int, samples: int) -> list[list[float]]:
     """Return where RoIAlign samples along one side of a box: a list for each bin.
 
@@ -38,6 +108,60 @@ def sample_points(start: float, end: float, bins: int, samples: int) -> list[lis
     for p in range(bins):
         points.append([start + (p + (s + 0.5) / samples) * bin_size for s in range(samples)])
     return points
+
+
+def points_answer(start: float, end: float, bins: int, samples: int) -> Any:
+    cuts = np.linspace(start, end, 2 * bins * samples + 1)
+    return cuts[1::2].reshape(bins, samples)
+
+
+def side_case(rng: Random, size: int) -> Arguments:
+    start = rng.randint(0, 2 * size) / 2
+    return start, start + rng.randint(1, 4 * size) / 2, rng.randint(1, min(size, 4)), rng.randint(1, 3)
+
+
+def points_model(
+    start: float,
+    end: float,
+    bins: int,
+    samples: int,
+    *,
+    length: str = "difference",
+    place: str = "middle",
+    origin: str = "start",
+    output: str = "bins",
+) -> Any:
+    s = np.arange(samples)
+    within = {"middle": (s + 0.5) / samples, "edge": s / samples, "even_gaps": (s + 1) / (samples + 1)}[place]
+    bin_size = (end - start + (length == "plus_one")) / bins
+    points = {"start": start, "zero": 0}[origin] + (np.arange(bins)[:, None] + within) * bin_size
+    return points if output == "bins" else points.ravel()
+
+
+POINT_MISTAKES = {
+    "length": {"plus_one": "You add 1 to the length, as ROI pooling does. Here it is just end - start."},
+    "origin": {"zero": "You count from 0, and never add the place where the box starts."},
+}
+
+SAMPLE_POINTS = Exercise(
+    lesson="06",
+    solution=sample_points,
+    answer=points_answer,
+    cases=side_case,
+    model=points_model,
+    mistakes={
+        **POINT_MISTAKES,
+        "place": {
+            "edge": "You sample at the start of each part, not at its middle. Add half a part.",
+            "even_gaps": "You leave a whole gap at each end of a bin. The middles leave half a gap.",
+        },
+        "output": {"flat": "You return one flat list. Return a list for each bin."},
+    },
+    hints=(
+        "A bin is `(end - start) / bins` long, and bin p begins p of those after `start`.",
+        "Sample s lies `(s + 0.5) / samples` of the way through its bin.",
+    ),
+)
 
 
 def roi_align(feature_map: Array, box: tuple[float, ...], output_size: int, spatial_scale: float) -> Array:
@@ -61,3 +185,78 @@ def roi_align(feature_map: Array, box: tuple[float, ...], output_size: int, spat
                 for column in range(left, min(left + 2, width)):
                     pooled[i, j] += (1 - abs(y - row)) * (1 - abs(x - column)) * feature_map[row, column]
     return pooled
+
+
+def align_answer(feature_map: Array, box: tuple[float, ...], output_size: int, spatial_scale: float) -> Any:
+    x1, y1, x2, y2 = (corner * spatial_scale - 0.5 for corner in box)
+    for start, end, side in ((y1, y2, feature_map.shape[0]), (x1, x2, feature_map.shape[1])):
+        centres = points_answer(start, end, output_size, 1)
+        require(centres.min() >= 0 and centres.max() <= side - 1)
+    return opslib.roi_align(feature_map[None, None], [box], output_size, spatial_scale, 1, True)[0, 0]
+
+
+def align_case(rng: Random, size: int) -> Arguments:
+    shape, scale = (rng.randint(2, size + 1), rng.randint(2, size + 2)), rng.choice([1.0, 0.5, 2.0])
+    count, sides = rng.choice([1, 2, 2, 4] if size > 3 else [1, 2]), []
+    for side in shape:
+        # The centres lie on eighths of a cell, which floats hold exactly.
+        step = rng.randint(1, 4 * (side - 1) // max(count - 1, 1))
+        start = 0.5 + rng.randint(0, 4 * (side - 1) - step * (count - 1)) / 4 - step / 8
+        sides.append((start / scale, (start + count * step / 4) / scale))
+    (y1, y2), (x1, x2) = sides
+    return numbers(rng, *shape), (x1, y1, x2, y2), count, scale
+
+
+def align_model(
+    feature_map: Array,
+    box: tuple[float, ...],
+    output_size: int,
+    spatial_scale: float,
+    *,
+    scale: str = "multiply",
+    shift: str = "after",
+    place: str = "middle",
+    length: str = "difference",
+    origin: str = "start",
+    axes: str = "yx",
+    weights: str = "near",
+    edge: str = "clamped",
+) -> Any:
+    factor = {"multiply": spatial_scale, "divide": 1 / spatial_scale, "ignore": 1}[scale]
+    moved = {"after": -0.5, "none": 0, "before": -0.5 * factor, "added": 0.5}[shift]
+    x1, y1, x2, y2 = (corner * factor + moved for corner in box)
+    ys, xs = (
+        points_model(*side, output_size, 1, length=length, place=place, origin=origin, output="flat").tolist()
+        for side in ((y1, y2), (x1, x2))
+    )
+    ys, xs = (ys, xs) if axes == "yx" else (xs, ys)
+    return [[bilinear_model(feature_map, y, x, weights=weights, edge=edge) for x in xs] for y in ys]
+
+
+ROI_ALIGN = Exercise(
+    lesson="06",
+    solution=roi_align,
+    answer=align_answer,
+    cases=align_case,
+    model=align_model,
+    mistakes={
+        "scale": {
+            "divide": "You divide the box by `spatial_scale`. Multiply.",
+            "ignore": "You ignore `spatial_scale`. Multiply the corners by it.",
+        },
+        "shift": {
+            "none": "You leave out the shift of half a cell, as `aligned=False` does. Subtract 0.5.",
+            "before": "You subtract 0.5 before scaling. It is half a cell of the map, so it comes after.",
+            "added": "You add 0.5 to the corners. Subtract it.",
+        },
+        "place": {"edge": "You sample at each bin's corner, not at its centre. Add half a bin."},
+        **POINT_MISTAKES,
+        "axes": {"xy": "You swap x and y. In (x1, y1, x2, y2), x counts columns."},
+        **BILINEAR_MISTAKES,
+    },
+    hints=(
+        "Work out the four corners first: `corner * spatial_scale - 0.5`.",
+        "Your `sample_points`, with one sample, gives the centres along y and along x.",
+        "Cell (i, j) of the result is your `bilinear` at the i-th y and the j-th x.",
+    ),
+)

@@ -1,0 +1,64 @@
+"""Calls a learner's function so that it can spoil neither the inputs nor the notebook."""
+
+import copy
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from opslib.course.diagnosis import Trial, probes
+from opslib.course.exercise import Arguments, Exercise
+from opslib.course.outcome import Outcome, outcome_of
+
+MOST_KEPT, MOST_LINES_SHOWN = 2000, 8
+
+
+class Runner:
+    def __init__(self, exercise: Exercise, function: Callable[..., Any]) -> None:
+        self.exercise, self.function = exercise, function
+        self.changed: tuple[str, Arguments] | None = None  # the first input that a call changed
+
+    def run(self, arguments: Arguments) -> Outcome:
+        copies = copy.deepcopy(arguments)
+        got = outcome_of(self.function, *copies)
+        for name, before, after in zip(self.exercise.parameters, arguments, copies, strict=True):
+            if not self.changed and not is_same(before, after):
+                self.changed = name, arguments
+        return got
+
+    def probe(self, trials: list[Trial]) -> bool:
+        """Appends as it goes, so that the caller can tell how far a stopped run got."""
+        for arguments, expected in probes(self.exercise):
+            trials.append(Trial(arguments, expected, self.run(arguments)))
+        return True
+
+
+def is_same(before: Any, after: Any) -> bool:
+    return np.array_equal(before, after) if isinstance(before, np.ndarray | list) else True
+
+
+class Printed(io.TextIOBase):
+    """Keeps the beginning of what is printed, and drops the rest."""
+
+    text, is_full = "", False
+
+    def write(self, text: str) -> int:
+        self.text += text[:MOST_KEPT]
+        if len(self.text) >= MOST_KEPT:
+            self.is_full = True
+            vars(self)["write"] = len  # far quicker than this method, which matters in a flood
+        return len(text)
+
+    def beginning(self) -> str:
+        lines = [line[:100] + "…" * (len(line) > 100) for line in self.text.splitlines()]
+        more = ["… and more, which is not shown"] * (self.is_full or len(lines) > MOST_LINES_SHOWN)
+        return "\n".join(lines[:MOST_LINES_SHOWN] + more)
+
+
+@contextmanager
+def silenced() -> Iterator[Printed]:
+    printed: Any = Printed()
+    with redirect_stdout(printed), redirect_stderr(printed):
+        yield printed
