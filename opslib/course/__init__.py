@@ -1,5 +1,24 @@
 """Exercises, their checker, and the questions of the lessons."""
 
+from opslib.course.asking import ask, check_connection
 from opslib.course.checker import check, hint, solution
+from opslib.course.frameworks.compare import compare
+from opslib.course.frameworks.identify import identify
+from opslib.course.racing import race
+from opslib.course.showing import chart, show, show_images, show_lifetimes, source
 
-__all__ = ["check", "hint", "solution"]
+__all__ = [
+    "ask",
+    "chart",
+    "check",
+    "check_connection",
+    "compare",
+    "hint",
+    "identify",
+    "race",
+    "show",
+    "show_images",
+    "show_lifetimes",
+    "solution",
+    "source",
+]

@@ -37,9 +37,9 @@ class Canvas:
         place = f"x='{x:.4g}' y='{y:.4g}' width='{max(width, 0):.4g}' height='{max(height, 0):.4g}'"
         self._add(f"<rect {place} class='{style}'/>", y + height)
         if style == "padding":  # drawn out, because a <pattern> needs an id that is unique in the page
-            step = min(width, height) / 2
-            lines = f"M{x:.4g} {y + step:.4g}l{step:.4g} {-step:.4g}M{x:.4g} {y + height:.4g}l{width:.4g} {-height:.4g}"
-            self.path(f"{lines}m0 {height - step:.4g}l{-step:.4g} {step:.4g}", "hatch")
+            w, h = width / 2, height / 2
+            lines = ((x, y + h, 1), (x, y + height, 2), (x + w, y + height, 1))
+            self.path("".join(f"M{a:.4g} {b:.4g}l{n * w:.4g} {-n * h:.4g}" for a, b, n in lines), "hatch")
 
     def path(self, steps: str, style: str) -> None:
         self._add(f"<path d='{steps}' class='{style}'/>", 0)
@@ -55,7 +55,7 @@ class Canvas:
         """Under everything so far, a swatch for each style with its meaning."""
         x, y = 8.0, self.height + 20
         for style, meaning in entries.items():
-            width = 42 + 6.6 * len(meaning)
+            width = 42 + (7.5 if style == "winner" else 6.6) * len(meaning)
             if x + width > WIDTH + 16:
                 x, y = 8, y + 24
             if style == "dot":

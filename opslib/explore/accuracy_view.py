@@ -87,7 +87,7 @@ class AccuracyState(State):
 
     @cached_property
     def rows(self) -> Array:
-        return np.moveaxis(self.scores, 1, -1).reshape(-1, self.scores.shape[1])
+        return np.asarray(np.moveaxis(self.scores, 1, -1).reshape(-1, self.scores.shape[1]))
 
     def label(self, sample: int) -> int:
         return int(self.labels.flat[sample])
@@ -164,7 +164,7 @@ class AccuracyState(State):
         sample, label = self.selected, self.label(self.selected)
         rank, hit = (verdict[sample] for verdict in self.verdicts)
         if rank < 0:
-            return f"Sample {sample} has the label {number(label)}, which is ignored: it is neither a hit nor a miss."
+            return f"Sample {sample} has the ignored label, {number(label)}: it is neither hit nor miss."
         scores = self.rows[sample]
         higher, tied = int((scores > scores[label]).sum()), int((scores == scores[label]).sum()) - 1
         ties = f", and of {tied} tied with it, ties={self.ties!r} puts {rank - higher} ahead" * (tied > 0)

@@ -36,7 +36,10 @@ class Maps:
         )
         self.shape: tuple[int, int] = self.features.shape[2:]
         self.in_colour = self.is_photo and self.features.shape[1] == 3
-        self.as_numbers = max(self.shape) <= MOST_NUMBERS_A_SIDE
+        side = max(self.shape)  # long numbers need wide cells
+        self.as_numbers = side <= 8 or (
+            side <= MOST_NUMBERS_A_SIDE and max(map(abs, self.black_and_white)) < 1e4
+        )
         self._backdrop = (-1, -1), ""
 
     @cached_property

@@ -80,7 +80,9 @@ class MemoryState(State):
             dtype=str(dtype),
             padding=tuple(tensor.padding),
             flat_copy=as_flag("memory", "flat_copy", self.flat_copy),
-            selected=inside("memory", "selected", self.selected, array.shape),
+            selected=inside(
+                "memory", "selected", (1, 2) if self.selected is None else self.selected, array.shape
+            ),
         )
 
     def changed(self, **changes: Any) -> Self:
@@ -193,13 +195,13 @@ class MemoryState(State):
         moved_to = f", stored as {list(stored)}," * (self.layout != "NCHW")
         return (
             f"Element {list(self.selected)} = {number(self.result[self.selected])}{moved_to} starts at byte "
-            f"{tensor.offset}{terms} = {tensor.offset_of(self.selected)}: the offset, plus each index times its stride."
+            f"{tensor.offset}{terms} = {tensor.offset_of(self.selected)}: "
+            "the offset, plus each index times its stride."
         )
 
     def code(self) -> str:
         options = {name: getattr(self, name) for name in ("dtype", "padding", "layout", "flat_copy")}
-        selected = self.selected if any(self.selected) else None
-        return self.call(literal("array", self.array, EXAMPLE), **options, selected=selected)
+        return self.call(literal("array", self.array, EXAMPLE), **options, selected=self.selected)
 
     def controls(self) -> list[Control]:
         sides = [

@@ -110,10 +110,11 @@ class PipelineState(State):
     def sentence(self) -> str:
         reading = self.result
         seen, _, answers = reading.sheets[self.sheet]
+        box, counts = tuple(seen.boxes[self.selected].tolist()), reading.confusion
         return (
-            f"Box {tuple(seen.boxes[self.selected].tolist())} stands for a {seen.labels[self.selected]}, and is read "
-            f"as {answers[self.selected]}. Over all sheets, {reading.confusion.trace()} of {reading.confusion.sum()} "
-            f"answers are right ({reading.accuracy:.1%}), and the meter says {reading.reported:.1%}."
+            f"The {seen.labels[self.selected]}, with box {box}, is read as {answers[self.selected]}. "
+            f"Over all sheets, {counts.trace()} of {counts.sum()} answers are right "
+            f"({reading.accuracy:.1%}), and the meter says {reading.reported:.1%}."
         )
 
     def code(self) -> str:

@@ -148,7 +148,8 @@ class ReduceState(State):
             canvas.text(116, grid.y(row + 0.5), name, "end")
         if len(shown) < count:
             canvas.text(grid.x(len(shown)) + 8, grid.y(0.5), f"… of {count:,}", "note")
-        legend = {"selected": "selected", "outline": "its partner", "read": "read for this output"}
+        partner = "its output" if self.panel == "input" else "the cell to edit"
+        legend = {"selected": "selected", "outline": partner, "read": "read for this output"}
         canvas.legend(legend | ({"winner": "winner"} if self.winner else {}))
         return canvas
 

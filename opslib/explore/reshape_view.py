@@ -64,7 +64,9 @@ class ReshapeState(State):
             x=x,
             target=as_ints("reshape", "target", target),
             transpose=as_flag("reshape", "transpose", self.transpose),
-            selected=inside("reshape", "selected", self.selected, x.shape),
+            selected=inside(
+                "reshape", "selected", (1, 2) if self.selected is None else self.selected, x.shape
+            ),
         )
 
     @cached_property
@@ -135,7 +137,8 @@ class ReshapeState(State):
         if -1 in sizes:
             return [
                 *lines,
-                f"Divide for the -1:  {elements} ÷ {known} = {shape[sizes.index(-1)]}, so the shape is {shape}",
+                f"Divide for the -1:  {elements} ÷ {known} = {shape[sizes.index(-1)]}, "
+                f"so the shape is {shape}",
             ]
         return [*lines, f"The two counts agree, so the shape is {shape}"]
 
@@ -170,8 +173,9 @@ class ReshapeState(State):
             return f"There are no elements, and shape {self.result.shape} holds none either."
         shape, position = self.x.shape, position_of(self.selected, self.x.shape)
         terms = " + ".join(f"{i} × {math.prod(shape[a + 1 :])}" for a, i in enumerate(self.selected)) or "0"
-        text = f"x{list(self.selected)} = {number(self.x[self.selected])} is number {terms} = {position} in reading "
-        text += f"order, so it lands at {list(self.cell_in('output'))}"
+        text = f"x{list(self.selected)} = {number(self.x[self.selected])} "
+        text += f"has position {terms} = {position} in reading order, "
+        text += f"so it lands at {list(self.cell_in('output'))}"
         text += f"; the transpose puts it at {list(self.cell_in('transpose'))}." if self.transpose else "."
         return text + " No strides give that order in x's memory, so the elements are copied." * (
             not self.is_view
@@ -182,7 +186,7 @@ class ReshapeState(State):
         if self.x.flags.fnc:
             x = f"np.asfortranarray({literal('x', self.x)})"
         options = {name: getattr(self, name) for name in ("target", "convention", "transpose")}
-        return self.call(x, **options, selected=self.selected if any(self.selected) else None)
+        return self.call(x, **options, selected=self.selected)
 
     def controls(self) -> list[Control]:
         return [

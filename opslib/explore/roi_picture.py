@@ -53,13 +53,12 @@ def draw(scene: Scene) -> Canvas:
     draw_indices(canvas, output)
     if not maps.as_numbers:
         canvas.image(*grid.area(grid.rows, grid.columns), maps.backdrop(scene.batch, state.channel))
-        canvas.image(*output.area(output.rows, output.columns), maps.image(scene.pooled, state.channel))
     (draw_bins if state.method == "max" else draw_samples)(canvas, scene, grid)
     draw_box(canvas, scene, grid)
     draw_output(canvas, scene, output)
 
     # A fixed height: the page must not move under a drag.
-    canvas.height = max(grid.y(maps.shape[0]) + MARGIN, output.y(rows) + 150)
+    canvas.height = max(grid.y(maps.shape[0]) + MARGIN, output.y(rows) + 122)
     legend = {"given": "box as given"}
     if state.method == "max":
         legend |= {
@@ -93,22 +92,27 @@ def rectangle(canvas: Canvas, area: tuple[float, ...], style: str, grow: float =
     canvas.rect(x - grow, y - grow, width + 2 * grow, height + 2 * grow, style)
 
 
+def shortened(value: float) -> str:
+    """About two digits. The sentence under the picture has the rest."""
+    return number(round(value, 2 if abs(value) < 1 else 1 if abs(value) < 10 else 0)).replace("0.", ".")
+
+
+def fitted(values: Array, width: float) -> tuple[dict[Index, str], float]:
+    """Texts for cells of this width, and their font size."""
+    for write in (number, lambda value: shortened(float(value))):
+        texts = {cell: write(value) for cell, value in np.ndenumerate(values)}
+        font = min(14.0, (width - 4) / (0.6 * max(map(len, texts.values()))))
+        if font >= 12:
+            break
+    return texts, font
+
+
 def draw_numbers(
     canvas: Canvas, grid: Grid, values: Array, marks: dict[Index, str], style: str = "mid"
 ) -> None:
-    """With a smaller font if need be, and not at all if that would be too small to read."""
-    texts = {cell: number(value) for cell, value in np.ndenumerate(values)}
-    font = min(14.0, (grid.cell_width - 3) / (0.6 * max(map(len, texts.values()))))
-    if font < 9:  # two digits will do: the sentence has the rest
-        texts = {
-            cell: number(float(f"{float(value):.2g}")).replace("0.", ".")
-            for cell, value in np.ndenumerate(values)
-        }
-        font = min(14.0, (grid.cell_width - 2) / (0.55 * max(map(len, texts.values()))))
+    texts, font = fitted(values, grid.cell_width)
     canvas.parts.append(f"<g font-size='{font:.3g}'>")
-    draw_cells(
-        canvas, grid, lambda r, c: texts[r, c] * (font >= 8), lambda r, c: marks.get((r, c), ""), style
-    )
+    draw_cells(canvas, grid, lambda r, c: texts[r, c], lambda r, c: marks.get((r, c), ""), style)
     canvas.parts.append("</g>")
 
 
@@ -176,22 +180,38 @@ def table_top(scene: Scene) -> float:
 
 def draw_box(canvas: Canvas, scene: Scene, grid: Grid) -> None:
     x, y, width, height = clamped(grid, *(scene.state.corners + 0.5))
-    canvas.rect(x, y, width, height, "given")
+    if scene.maps.as_numbers:
+        # The sides often run through cell centres, so put the gaps of the dashes where the numbers are.
+        across, down = dashes(x, x + width, grid.left, grid), dashes(y, y + height, grid.top, grid)
+        steps = [f"M{a:.4g} {side:.4g}H{b:.4g}" for a, b in across for side in (y, y + height)]
+        steps += [f"M{side:.4g} {a:.4g}V{b:.4g}" for a, b in down for side in (x, x + width)]
+        canvas.path("".join(steps), "ring")
+    else:
+        canvas.rect(x, y, width, height, "given")
     for left, top in ((x, y), (x + width, y), (x, y + height), (x + width, y + height)):
-        # A ring, where a solid handle would hide the number beneath.
-        canvas.dot(left, top, *((12, "ring") if scene.maps.as_numbers else (6, "handle")))
+        canvas.dot(left, top, *((13, "ring") if scene.maps.as_numbers else (6, "handle")))
     if scene.state.panel == "input":
         rectangle(canvas, grid.cell(*scene.state.cell), "selected", max(4 - grid.cell_width / 2, 0))
 
 
+def dashes(start: float, stop: float, origin: float, grid: Grid) -> list[tuple[float, float]]:
+    lines = origin + grid.cell_width * np.arange(max(len(grid.rows), len(grid.columns)) + 1)
+    half = grid.cell_width / 2 - 10
+    ends = [(max(line - half, start + 13), min(line + half, stop - 13)) for line in lines]
+    return [(a, b) for a, b in ends if a < b]
+
+
 def draw_output(canvas: Canvas, scene: Scene, grid: Grid) -> None:
     state = scene.state
-    if scene.maps.as_numbers:
+    legible = fitted(scene.output, grid.cell_width)[1] >= (9 if scene.maps.as_numbers else 14)
+    if legible and scene.maps.as_numbers:
         empty = [
             bin for bin in np.ndindex(state.output_size) if state.method == "max" and bin not in scene.winners
         ]
         draw_numbers(canvas, grid, scene.output, dict.fromkeys(empty, "padding"))
-    elif grid.cell_width >= 30:
-        draw_numbers(canvas, grid, scene.output, {}, "mid halo")
+    else:
+        canvas.image(*grid.area(grid.rows, grid.columns), scene.maps.image(scene.pooled, state.channel))
+        if legible:
+            draw_numbers(canvas, grid, scene.output, {}, "mid halo")
     for bin in scene.fed if state.panel == "input" else [state.selected]:
         rectangle(canvas, grid.cell(*bin), "selected")

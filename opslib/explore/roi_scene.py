@@ -141,7 +141,8 @@ class Scene:
             return f"Bin {bin} lies outside the map, so it has no cells and gives 0."
         count, value = len(rows) * len(columns), number(self.output[bin])
         best = f"the largest of its {count:,} cells is {value}" if count > 1 else f"its one cell is {value}"
-        return f"Bin {bin} covers {span(rows, 'row')} and {span(columns, 'column')}; {best}, at {self.winners[bin]}."
+        covers = f"{span(rows, 'row')} and {span(columns, 'column')}"
+        return f"Bin {bin} covers {covers}; {best}, at {self.winners[bin]}."
 
     def about_samples(self) -> str:
         bin, count = self.state.selected, len(self.points)
@@ -154,4 +155,5 @@ class Scene:
         if not self.taps:
             return f"{where} lies outside the map and counts as 0."
         terms = " + ".join(f"{number(weight)} × {number(self.map[cell])}" for cell, weight in self.taps)
-        return f"{where} is {terms} = {number(sum(weight * float(self.map[cell]) for cell, weight in self.taps))}."
+        total = sum(weight * float(self.map[cell]) for cell, weight in self.taps)
+        return f"{where} is {terms} = {number(total)}."

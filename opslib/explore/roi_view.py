@@ -120,8 +120,9 @@ class RoiState(State):
         if rois is None:
             last = np.tile(self.features.shape[::-1], 2) - 1
             rois = (np.round(last * [0.15, 0.15, 0.78, 0.72]) / self.cells_per_unit).round(4)
-        if np.iterable(rois) and len(rois := list(rois)) and as_array("roi_pool", "rois", rois[0]).ndim == 0:
-            rois = [[0, *rois] if len(rois) == 4 else rois]
+        listed = list(rois) if np.iterable(rois) else []
+        if listed and as_array("roi_pool", "rois", listed[0]).ndim == 0:
+            rois = [[0, *listed] if len(listed) == 4 else listed]
         table = as_box_table("roi_pool", rois, len(self.features.features))
         if not len(table):
             raise OperatorError("roi_pool: rois is empty, but the picture needs a box.")
@@ -131,7 +132,7 @@ class RoiState(State):
     def cells_per_unit(self) -> Array:
         """How far on the map each of x1, y1, x2, y2 moves when it grows by 1."""
         if self.method == "bilinear":
-            return np.maximum(np.tile(self.features.shape[::-1], 2) - 1.0, 1)
+            return np.array([max(side - 1.0, 1) for side in self.features.shape[::-1]] * 2)
         return np.full(4, self.spatial_scale)
 
     @property

@@ -12,7 +12,7 @@ import numpy as np
 import traitlets
 
 from opslib.draw.canvas import Canvas
-from opslib.explore.live import Live
+from opslib.explore.live import STILL_NOTE, Live
 from opslib.explore.state import Control, State
 
 FOLDER = Path(__file__).parent
@@ -39,6 +39,7 @@ class Explorer(Live):
         self._presets.observe(self._choose_preset, "value")
         self._reset = ipywidgets.Button(description="Reset", layout={"width": "auto"})
         self._reset.on_click(lambda _: self._apply(lambda: self._first))
+        self._jump = ipywidgets.HBox([self._presets] * bool(blank.PRESETS) + [self._reset])
         super().__init__([self._bar, self._screen])
 
         self._state = self._drag_began = blank.settled()
@@ -118,15 +119,14 @@ class Explorer(Live):
                 if not (self._problem and control.options is None and isinstance(control.value, str)):
                     set_widget(self._widgets[control.field], control)  # refused text stays, to be mended
             self._presets.value = preset
-            last = [self._presets, self._reset] if self._blank.PRESETS else [self._reset]
-            self._bar.children = [*(self._widgets[control.field] for control in controls), *last]
+            self._bar.children = [*(self._widgets[control.field] for control in controls), self._jump]
         finally:
             self._syncing = False
 
     def _still(self) -> tuple[str, str]:
         words = self._problem or self._sentence
         picture = self._canvas.still(words) if self._canvas else ""
-        html = f"{picture}<p>{escape(words)}</p><p><small>A still picture. Run its cell to make it live.</small></p>"
+        html = f"{picture}<p>{escape(words)}</p>{STILL_NOTE}"
         with np.printoptions(precision=4, suppress=True, threshold=200):
             return html, f"{words}\nresult: {self.result}"
 

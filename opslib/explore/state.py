@@ -103,7 +103,7 @@ def moved(index: Index, shape: Shape, key: str) -> Index:
     if key not in ARROWS or not shape or 0 in shape:
         return index
     down, right = ARROWS[key]
-    position = int(np.ravel_multi_index(index, shape)) + down * shape[-1] + right
+    position = int(np.ravel_multi_index(index, shape)) + down * (shape[-1] if len(shape) > 1 else 1) + right
     return index_at(position, shape) if 0 <= position < math.prod(shape) else index
 
 

@@ -1,0 +1,49 @@
+import inspect
+
+import numpy as np
+import pytest
+
+import opslib
+from opslib import course, runtime
+from opslib.course.questions import QUESTIONS, question
+from opslib.ops.roi_pool import cut_into_bins, roi_pool_loop
+
+
+def test_source_is_the_real_loop_with_its_helpers():
+    code = course.source(opslib.roi_pool).content
+    assert inspect.getsource(roi_pool_loop) in code
+    assert inspect.getsource(cut_into_bins) in code
+    assert "as_features" not in code
+    assert "def argmax_vectorized" in course.source(opslib.argmin, "vectorized").content
+    assert "def pull_loop" in course.source(runtime.pull).content
+
+
+def test_show_marks_what_it_is_told_to():
+    html = course.show({"x": np.eye(3)}, read={"x": np.s_[0, :]}, winner={"x": (0, 0)}).content
+    assert (html.count("class='read'"), html.count("class='winner'")) == (2, 1)
+
+
+def test_plots_store_an_image_and_titles_are_no_formulas():
+    for plot in (course.show_images({"$x^$": np.eye(3)}), course.chart([1, 2], {"$a^$": [3, 4]})):
+        assert plot._repr_png_()[0].startswith(b"\x89PNG")
+    with pytest.raises(opslib.OperatorError, match="shape"):
+        course.chart([1, 2], {"a": [3]})
+
+
+def test_a_race_refuses_rivals_that_disagree():
+    assert "peak extra memory" in repr(course.race({"a": sum, "b": np.sum}, np.arange, [3, 9]))
+    with pytest.raises(opslib.OperatorError, match="different answers at size 3"):
+        course.race({"a": sum, "b": max}, np.arange, [3, 9])
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_an_answer_appears_only_after_a_choice_and_is_never_saved(name):
+    widget = course.ask(name)
+    still = widget._still()
+    assert not widget._screen.view["sentence"]
+    for button, option in zip(widget._buttons, question(name).options, strict=True):
+        button.click()
+        assert widget._screen.view["sentence"].startswith("✓" if option.right else "✗")
+        assert option.why in widget._screen.view["sentence"]
+        assert widget._still() == still
+        assert option.why not in still[1]

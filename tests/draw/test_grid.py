@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from opslib.draw.canvas import WIDTH, Canvas
+from opslib.draw.grid import draw_array, number
+from opslib.draw.panels import side_by_side
+
+
+def test_numbers():
+    values = [True, 7, -2.5, 1 / 3, 12345.6, 16.25, np.nan, -np.inf, np.float32(0.1), 2**60]
+    assert [number(v) for v in values] == [
+        "1",
+        "7",
+        "−2.5",
+        "0.333",
+        "12346",
+        "16.25",
+        "NaN",
+        "−inf",
+        "0.1",
+        str(2**60),
+    ]
+
+
+@pytest.mark.parametrize("shape", [(), (500,), (90, 70), (40, 3, 3), (5, 6, 50, 60)])
+def test_the_focus_is_always_in_view_and_inside_the_width(shape):
+    canvas, last = Canvas(), tuple(size - 1 for size in shape)
+    draw_array(canvas, np.ones(shape), 0, 0, 400, "x", panel="x", focus=last)
+    assert ("x", last) in [hit for *_, hit in canvas.targets]
+    assert max(x + width for x, _, width, *_ in canvas.targets) <= 400
+    assert ("showing" in canvas.svg("")) == bool(shape)
+
+
+def test_panels_that_fit_are_never_cut():
+    canvas = side_by_side({f"<{n}>": np.full((3, 9), n * 1000) for n in range(4)})
+    assert "showing" not in canvas.svg("")
+    assert "<0>" not in canvas.svg("")
+    assert f"0 0 {WIDTH}" in canvas.still('"')
