@@ -8,6 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 from opslib.commands import hand_ins
+from opslib.commands.kernel import kernel_in
 from opslib.commands.student_names import student_of
 from opslib.course.records import RECORD_TYPE, record
 from tests.commands.notebooks import save
@@ -90,6 +91,19 @@ def test_the_last_own_run_counts(folder, report):
     assert "came with the lesson" in rows["Cy"]["notes"]
     assert 'swap</th><td><div class="bar"><div style="width:50.0%">' in page
     assert report() == (said, rows, page)  # the report's own files are no hand-ins
+
+
+def test_reads_what_the_real_checker_leaves(folder, report):
+    sources = [
+        "import numpy as np; from opslib.course import check",
+        "check('index_at', lambda position, shape: np.unravel_index(position, shape, order='F'))",
+        "check('largest', max, demo=True)",
+    ]
+    with kernel_in(folder) as kernel:
+        cells = [new_code_cell(source, outputs=kernel.run(source, 60)) for source in sources]
+    save(folder / "ann.ipynb", *cells)
+    row = report()[1]["ann"]
+    assert row["index_at"] == "failed" and row["mistakes"].startswith("index_at: ") and "largest" not in row
 
 
 def test_every_trouble_is_listed_and_the_rest_is_reported(folder, report, monkeypatch):
