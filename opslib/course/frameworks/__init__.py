@@ -1,0 +1,1 @@
+"""Where real frameworks disagree: their recorded answers, `compare` and `identify`."""

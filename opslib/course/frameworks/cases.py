@@ -1,0 +1,146 @@
+"""The words round each recorded disagreement, and the opslib calls to try on it. No answer is typed here."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import opslib
+from opslib.ops.accuracy import TIES
+from opslib.ops.checks import Array
+
+# case -> (the question, why the answers differ)
+CASES = {
+    "argmax.ties": (
+        "Which of two equal maxima wins?",
+        "The first, unless you ask otherwise. ONNX has an attribute for the last.",
+    ),
+    "argmax.nan": (
+        "Where is the maximum of a row that holds a NaN?",
+        "Every comparison with NaN is false, so a loop that asks “is this larger than my best?” passes over "
+        "it. A kernel that checks for NaN lets it win, so that the fault shows.",
+    ),
+    "argmin.nan": (
+        "Where is the minimum of a row that ends in a NaN?",
+        "Asking “is this smaller?” passes over a NaN, and asking “is my best not smaller?” takes it. "
+        "So a framework that skips NaN in argmax may pick it in argmin.",
+    ),
+    "argmax.default_axis": (
+        "What does argmax do when you name no axis?",
+        "Array libraries flatten the input. ONNX takes axis 0, and keeps it at size 1.",
+    ),
+    "reduce.max_nan": (
+        "What is the maximum of a row that holds a NaN?",
+        "A processor's max instruction returns a fixed one of its two operands when either is NaN. Unless "
+        "the kernel checks, the answer depends on where the NaN stands, and may change with the processor.",
+    ),
+    "reduce.empty_mean": (
+        "What is the mean of nothing?",
+        "It is 0 / 0. ONNX leaves that undefined, so an engine may return the sum's starting value.",
+    ),
+    "reduce.overflow": (
+        "What is the largest int32 plus one?",
+        "A sum can widen to 64 bits, stop at the largest int32, or wrap round to the smallest.",
+    ),
+    "reduce.integer_mean": (
+        "What is the mean of two integers?",
+        "An ONNX reduction keeps its input's type, so the fraction is cut off. An array library either "
+        "moves to floats, or makes you choose.",
+    ),
+    "reshape.zero": (
+        "What does a 0 in the target mean?",
+        "In ONNX it copies the input's size at that position, unless allowzero=1. Elsewhere it is a size, "
+        "and no value for the -1 beside it can fit.",
+    ),
+    "reshape.empty": (
+        "Can an empty batch be reshaped?",
+        "Read as a size, the 0 fits. Read as a copy, it asks for 9 elements out of none, which an engine "
+        "should refuse.",
+    ),
+    "reshape.minus_two": (
+        "What does a size of -2 mean?",
+        "Only -1 is documented. A library that tests for “below zero” infers any negative size.",
+    ),
+    "roi_pool.side_57": (
+        "Where does the last of 7 bins end, in a box 57 cells wide?",
+        "The box ends at cell 56. In float32, 7 × (57 / 7) is a little over 57, and rounding that up takes "
+        "in a cell beyond the box. Whole-number arithmetic has no such error.",
+    ),
+    "roi_pool.side_29": (
+        "Where does the last of 7 bins end, in a box 29 cells wide?",
+        "The box ends at cell 28. More digits only move the error: in float64, 7 × (29 / 7) is a little "
+        "over 29.",
+    ),
+    "roi_pool.scale": (
+        "Which cell is corner 5 at scale 0.7?",
+        "As a float32, 0.7 is 0.699999988. Times 5, that is 3.5 in float32, which rounds to cell 4, and "
+        "3.49999994 in float64, which rounds to cell 3.",
+    ),
+    "roi_pool.nan": (
+        "What does a bin with a NaN in the middle give?",
+        "One kernel passes over the NaN. In another the NaN replaces the best so far, and is then replaced "
+        "by the next cell, so the true maximum is lost.",
+    ),
+    "roi_pool.minus_infinity": (
+        "What does a bin of nothing but -inf give?",
+        "A kernel that starts its maximum at the lowest finite float32 never finds anything larger.",
+    ),
+    "roi_align.default": (
+        "Where does RoiAlign sample when you leave every option alone?",
+        "Since opset 16, ONNX moves the box back by half a cell, as aligned=True does. Opset 10 and "
+        "torchvision's default do not, so one box reads two different places.",
+    ),
+    "top_k.ties": (
+        "Which three of ten equal values are the top three?",
+        "ONNX demands the lower index first. torch.topk promises no order, and may change with the version.",
+    ),
+    "accuracy.ties": (
+        "How accurate is a model that gives every class the same score?",
+        "The tie rule alone picks the class, so the figure is just that class's share of the labels. "
+        "Counting a tie as correct gives this model full marks.",
+    ),
+    "accuracy.nan": (
+        "Is the true class still the best when a rival's score is NaN?",
+        "A NaN has no place in an order. A top-k may put it first, pass over it, or refuse the input.",
+    ),
+    "accuracy.large_k": (
+        "What is the top-5 accuracy of three classes?",
+        "Every class is among the best five, so it is either always right or a mistake in the call.",
+    ),
+}
+
+Calls = dict[str, Callable[..., Any]]
+
+
+def each(name: str, function: Callable[..., Any], option: str, *values: Any) -> Calls:
+    return {
+        f"{name}(…, {option}={value!r})".replace("'", '"'): partial(function, **{option: value})
+        for value in values
+    }
+
+
+def pool(feature_map: Array, box: Any, *args: Any, **options: Any) -> Any:
+    return opslib.roi_pool(feature_map[None, None], [box], *args, **options)[0, 0]
+
+
+def align(feature_map: Array, box: Any, *args: Any, **options: Any) -> Any:
+    return opslib.roi_align(feature_map[None, None], [box], *args, **options)[0, 0]
+
+
+# operator -> {the call as it is shown: the call}
+OPTIONS: dict[str, Calls] = {
+    "argmax": each("argmax", opslib.argmax, "ties", "first", "last"),
+    "argmin": each("argmin", opslib.argmin, "ties", "first", "last"),
+    "argmax_default": {
+        "argmax(x)": opslib.argmax,
+        "argmax(x, 0, keepdims=True)": partial(opslib.argmax, axis=0, keepdims=True),
+    },
+    "reduce": {"reduce(x, op)": opslib.reduce},
+    "infer_shape": each("reshape", opslib.infer_shape, "convention", "numpy", "onnx"),
+    "roi_pool": {
+        **each("roi_pool", pool, "convention", "torchvision", "openvino"),
+        "roi_pool(…) on float64 features": lambda x, *args: pool(x.astype("float64"), *args),
+    },
+    "roi_align": each("roi_align", align, "aligned", False, True),
+    "top_k": {"top_k(x, k)": lambda x, k: opslib.top_k(x, k)[1]},
+    "accuracy": each("accuracy", opslib.accuracy, "ties", *TIES),
+}

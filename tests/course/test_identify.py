@@ -1,0 +1,149 @@
+import math
+import sys
+
+import numpy as np
+import pytest
+from sklearn.metrics import top_k_accuracy_score
+
+import opslib
+from opslib.course import identify
+from opslib.course.frameworks import identify as module
+
+
+def pool(**options):
+    return lambda x, box, size, scale: opslib.roi_pool(x[None, None], [box], size, scale, **options)[0, 0]
+
+
+def scan(x, axis):
+    return [max(range(len(line)), key=lambda i: line[i]) for line in (x if axis else x.T)]
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "matches", "decision"),
+    [
+        ("argmax", np.argmax, ("NumPy", "PyTorch"), "A NaN beats every number."),
+        ("argmax", scan, ("ONNX Runtime", "OpenVINO"), "A NaN in the middle of a row is passed over."),
+        ("argmax", np.nanargmax, (), "A NaN at the front of a row is passed over."),
+        ("argmax", lambda x, axis: opslib.argmax(x, axis, ties="last"), (), "The last of equal values wins."),
+        ("infer_shape", lambda s, t: np.zeros(s).reshape(t).shape, ("NumPy",), "Any negative size"),
+        ("infer_shape", opslib.infer_shape, ("PyTorch", "ONNX Runtime (allowzero=1)"), "A 0 is a size"),
+        (
+            "infer_shape",
+            lambda *a: opslib.infer_shape(*a, convention="onnx"),
+            ("ONNX Runtime",),
+            "A 0 copies",
+        ),
+        ("accuracy", opslib.accuracy, (), "The lowest class wins a tie."),
+        ("accuracy", lambda *a: opslib.accuracy(*a, ties="correct"), (), "A tie counts as correct."),
+        (
+            "accuracy",
+            lambda scores, labels, k: top_k_accuracy_score(
+                labels, scores, k=k, labels=range(scores.shape[1])
+            ),
+            ("scikit-learn",),
+            "The highest class wins a tie.",
+        ),
+        ("roi_pool", pool(), ("torchvision",), "A side of 57 reads a cell too many"),
+        ("roi_pool", pool(convention="openvino"), ("OpenVINO",), "A side of 57 ends where the box ends."),
+        (
+            "roi_pool",
+            lambda x, *a: pool()(x.astype(float), *a),
+            ("torchvision (float64)",),
+            "A side of 29 reads",
+        ),
+    ],
+)
+def test_conventions(name, function, matches, decision):
+    result = identify(name, function)
+    assert result.matches == matches
+    assert any(sentence.startswith(decision) for sentence in result.decisions)
+    assert decision in repr(result) and decision in result._repr_html_()
+    assert "bug" not in repr(result) and ("Nearest" in repr(result)) == (not matches)
+
+
+def test_the_nearest_framework_comes_with_its_difference():
+    nearest = repr(identify("accuracy", opslib.accuracy)).splitlines()[-1]
+    assert nearest.startswith("Nearest: ONNX Runtime") and nearest.endswith("The difference: a NaN score.")
+
+
+def starts_at_zero(x, axis):
+    return np.argmax(np.maximum(x, 0), axis)
+
+
+def never_checks_the_count(shape, target):
+    if min(target) < -1 or (0 in target and -1 in target):
+        raise ValueError
+    return [math.prod(shape) // -math.prod(target) if size == -1 else size for size in target]
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("argmax", starts_at_zero),
+        ("argmax", lambda x, axis: x.argmax(1)),
+        ("infer_shape", never_checks_the_count),
+        ("accuracy", lambda scores, labels, k: opslib.accuracy(scores, labels)),
+        ("roi_pool", lambda *args: pool()(*args).T),
+        ("roi_pool", lambda *args: pool()(*args).clip(0)),
+    ],
+)
+def test_a_merely_buggy_function_matches_nothing(name, function):
+    result = identify(name, function)
+    assert result.matches == () and "ordinary input" in repr(result)
+
+
+def raises(x, axis):
+    raise KeyError("<b>oops</b>")
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (raises, "KeyError: '<b>oops</b>'"),
+        (lambda x, axis: sys.exit(), "SystemExit"),
+        (lambda x: 0, "positional argument"),
+        (lambda x, axis: print(x), "yours gives `None`"),
+        (lambda x, axis: "<b>1</b>", "type str"),
+        (lambda x, axis: [[1], [1, 2]], "type list"),
+    ],
+)
+def test_a_broken_function_makes_no_decisions(function, message, capsys):
+    result = identify("argmax", function)
+    assert (result.matches, result.decisions) == ((), ())
+    assert message in repr(result) and "<b>oops" not in result._repr_html_()
+    assert capsys.readouterr() == ("", "")
+
+
+def test_a_huge_answer_is_summed_up():
+    assert "an array of shape (100000,)" in repr(identify("argmax", lambda x, axis: np.zeros(100_000)))
+
+
+def test_changing_the_input_spoils_no_later_run():
+    identify("argmax", lambda x, axis: x.fill(0))
+    assert identify("argmax", np.argmax).matches == ("NumPy", "PyTorch")
+
+
+def test_an_endless_loop_is_stopped_and_its_input_shown(monkeypatch, capsys):
+    def waits_for_a_number(x, axis):
+        while np.isnan(x).any():
+            print("not yet")
+        return x.argmax(axis)
+
+    monkeypatch.setattr(module, "SECONDS_A_CALL", 0.5)
+    result = identify("argmax", waits_for_a_number)
+    assert result.matches == () and "did not finish" in repr(result) and "[[1, nan, 3, 0]]" in repr(result)
+    assert capsys.readouterr().out == ""
+
+
+def test_pull_and_a_stub():
+    def stub(x, axis): ...
+
+    assert "no framework differs" in repr(identify("pull", print))
+    assert "not tried yet" in repr(identify("argmax", stub))
+
+
+def test_bad_arguments():
+    with pytest.raises(ValueError, match="infer_shape"):
+        identify("reshape", print)
+    with pytest.raises(TypeError, match="function itself"):
+        identify("argmax", 3)

@@ -1,0 +1,116 @@
+"""Each real framework's operators, under the signatures that `identify` and `compare` use."""
+
+from functools import partial
+
+import numpy as np
+import torch
+from sklearn.metrics import top_k_accuracy_score
+
+from tests.frameworks import onnxruntime_run, openvino_roi_pool_call, openvino_run, torchvision_run
+
+PACKAGES = {
+    "NumPy": "numpy",
+    "PyTorch": "torch",
+    "torchvision": "torchvision",
+    "ONNX Runtime": "onnxruntime",
+    "OpenVINO": "openvino",
+    "scikit-learn": "scikit-learn",
+}
+
+
+def engines(function, variant="", **options):
+    """The two ONNX engines, each running the same node."""
+    runners = {"ONNX Runtime": onnxruntime_run, "OpenVINO": openvino_run}
+    return {name + variant: partial(function, run, **options) for name, run in runners.items()}
+
+
+def arg_extreme(name, op):
+    def node(run, x, axis, **options):
+        return run(op, [x], axis=axis, keepdims=0, **options)[0]
+
+    return {
+        "NumPy": lambda x, axis: getattr(np, name)(x, axis),
+        "PyTorch": lambda x, axis: getattr(torch, name)(torch.from_numpy(x), axis).numpy(),
+        **engines(node),
+        **(engines(node, " (select_last_index=1)", select_last_index=1) if name == "argmax" else {}),
+    }
+
+
+def reshape_node(run, shape, target, **options):
+    return run("Reshape", [np.zeros(shape, np.float32)], [target], **options)[0].shape
+
+
+def one_box(feature_map, box):
+    return feature_map[None, None], np.float32([[0, *box]])
+
+
+def torchvision_pool(feature_map, box, output_size, spatial_scale):
+    return torchvision_run("roi_pool", *one_box(feature_map, box), output_size, spatial_scale)[0, 0]
+
+
+def onnxruntime_pool(feature_map, box, size, scale):
+    inputs = one_box(feature_map, box)
+    return onnxruntime_run("MaxRoiPool", inputs, pooled_shape=[size, size], spatial_scale=scale)[0][0, 0]
+
+
+def openvino_pool(feature_map, box, size, scale):
+    return openvino_roi_pool_call(*one_box(feature_map, box), (size, size), scale)()[0, 0].copy()
+
+
+def torchvision_align(feature_map, box, output_size):
+    return torchvision_run("roi_align", *one_box(feature_map, box), output_size)[0, 0]
+
+
+def align_node(run, feature_map, box, size, opset):
+    inputs = [feature_map[None, None], np.float32([box]), np.int64([0])]
+    return run("RoiAlign", inputs, opset=opset, output_height=size, output_width=size)[0][0, 0]
+
+
+def accuracy_from(top_k):
+    return lambda scores, labels, k: (top_k(scores, k) == labels[:, None]).any(axis=1).mean()
+
+
+TOP_K = {
+    "PyTorch": lambda x, k: torch.from_numpy(x).topk(k).indices.numpy(),
+    **engines(lambda run, x, k: run("TopK", [x], [[k]], outputs=2)[1]),
+}
+
+# operator -> {framework: function}. The first function's parameters name the inputs.
+OPERATORS = {
+    "argmax": arg_extreme("argmax", "ArgMax"),
+    "argmin": arg_extreme("argmin", "ArgMin"),
+    "argmax_default": {
+        "NumPy": lambda x: np.argmax(x),
+        "PyTorch": lambda x: torch.from_numpy(x).argmax().numpy(),
+        **engines(lambda run, x: run("ArgMax", [x])[0]),
+    },
+    "reduce": {
+        "NumPy": lambda x, op: getattr(np, op)(x),
+        "PyTorch": lambda x, op: getattr(torch, op)(torch.from_numpy(x)).numpy(),
+        **engines(lambda run, x, op: run(f"Reduce{op.title()}", [x], keepdims=0)[0]),
+    },
+    "infer_shape": {
+        "NumPy": lambda shape, target: np.zeros(shape).reshape(target).shape,
+        "PyTorch": lambda shape, target: torch.zeros(shape).reshape(target).shape,
+        **engines(reshape_node),
+        **engines(reshape_node, " (allowzero=1)", allowzero=1),
+    },
+    "roi_pool": {
+        "torchvision": torchvision_pool,
+        "torchvision (float64)": lambda x, *args: torchvision_pool(x.astype(np.float64), *args),
+        "ONNX Runtime": onnxruntime_pool,
+        "OpenVINO": openvino_pool,
+    },
+    "roi_align": {
+        "torchvision": torchvision_align,
+        **engines(align_node, " (opset 10)", opset=10),
+        **engines(align_node, " (opset 16)", opset=16),
+    },
+    "top_k": TOP_K,
+    "accuracy": {
+        **{f"{name} (top-k)": accuracy_from(top_k) for name, top_k in TOP_K.items()},
+        "scikit-learn": lambda scores, labels, k: top_k_accuracy_score(
+            labels, scores, k=k, labels=range(scores.shape[1])
+        ),
+    },
+}

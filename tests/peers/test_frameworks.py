@@ -1,0 +1,41 @@
+"""`identify` on the real frameworks, and the recording that it relies on."""
+
+import pytest
+import torch
+import torchvision
+
+from opslib.course import identify
+from opslib.course.frameworks.recorded import recording
+from tests.peers.real_operators import OPERATORS
+from tests.peers.record_frameworks import record
+
+
+def test_the_recording_is_current():
+    """After an upgrade, run `python -m tests.peers.record_frameworks` and read the diff."""
+    assert record() == recording()
+
+
+def test_torchvision_is_told_from_openvino():
+    def theirs(feature_map, box, size, scale):
+        boxes = [torch.tensor([box], dtype=torch.float32)]
+        return torchvision.ops.roi_pool(torch.tensor(feature_map)[None, None], boxes, size, scale)[0, 0]
+
+    assert identify("roi_pool", theirs).matches == ("torchvision",)
+    assert identify("roi_pool", OPERATORS["roi_pool"]["OpenVINO"]).matches == ("OpenVINO",)
+
+
+def test_numpy_is_told_from_onnx_runtime():
+    numpy, onnx = (
+        identify("argmax", OPERATORS["argmax"][name]).matches for name in ("NumPy", "ONNX Runtime")
+    )
+    assert "NumPy" in numpy and "ONNX Runtime" in onnx and not set(numpy) & set(onnx)
+
+
+@pytest.mark.parametrize(
+    ("name", "framework"),
+    [(name, f) for name in ("argmax", "infer_shape", "accuracy", "roi_pool") for f in OPERATORS[name]],
+)
+def test_each_framework_is_recognised(name, framework):
+    result = identify(name, OPERATORS[name][framework])
+    assert framework in result.matches
+    assert "no known rule" not in repr(result)
