@@ -84,7 +84,7 @@ def judge(exercise: Exercise, function: Callable[..., Any]) -> Verdict:
 
     runner, trials, finished = Runner(exercise, function), list[Trial](), False
     with silenced() as printed, suppress(TimeUp):
-        finished = run_limited(lambda: runner.probe(trials), PROBING_SECONDS)
+        finished = run_limited(lambda: runner.probe(trials, printed), PROBING_SECONDS)
     if not finished:
         return out_of_time(exercise, function, len(trials), printed)
     if all(trial.got.name == "NotImplementedError" for trial in trials):
@@ -154,14 +154,20 @@ def explain(runner: Runner, trials: list[Trial], faults: dict[str, str]) -> Verd
 def out_of_time(exercise: Exercise, function: Any, done: int, printed: Printed) -> Verdict:
     calls = probes(exercise)
     arguments = calls[min(done, len(calls) - 1)][0]
-    sentence = (
-        f"Your function did not finish in {PROBING_SECONDS:g} seconds. Look for a loop that never ends."
-    )
     if printed.is_full:
-        sentence += " It also prints a great deal, which is slow: take the `print` out."
-    parts = [prose(sentence), prose(f"{describe_call(exercise, arguments)}, it was still running.")]
+        label, sentence = (
+            "flood",
+            "You print too much for the check to finish. Take the `print` out, and look for a loop "
+            "that never ends.",
+        )
+    else:
+        label, sentence = (
+            "endless",
+            f"Your function did not finish in {PROBING_SECONDS:g} seconds. Look for a loop that never ends.",
+        )
+    parts = [prose(sentence), prose(f"{describe_call(exercise, arguments)}, it was stopped.")]
     return Verdict(
-        "failed", parts + stepper_line(exercise, function, arguments), {"endless": sentence}, arguments
+        "failed", parts + stepper_line(exercise, function, arguments), {label: sentence}, arguments
     )
 
 

@@ -13,6 +13,7 @@ from opslib.course.outcome import Outcome, outcome_of
 
 SIZES = range(1, 7)
 MOST_MISTAKES = 3
+LIKELIEST = 5  # three mistakes are sought only among the first few values of each decision, to stay quick
 
 Changes: TypeAlias = dict[str, str]  # a decision, and the wrong value that it takes
 
@@ -62,7 +63,8 @@ def find_cause(exercise: Exercise, trials: Sequence[Trial]) -> Changes:
 def candidates(exercise: Exercise) -> Iterator[Changes]:
     for count in range(1, MOST_MISTAKES + 1):
         for decisions in combinations(exercise.mistakes, count):
-            for values in product(*(exercise.mistakes[decision] for decision in decisions)):
+            most = LIKELIEST if count == MOST_MISTAKES else None
+            for values in product(*(list(exercise.mistakes[decision])[:most] for decision in decisions)):
                 yield dict(zip(decisions, values, strict=True))
 
 

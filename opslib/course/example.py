@@ -99,7 +99,7 @@ def draw_trial(exercise: Exercise, trial: Trial) -> list[Part]:
         return []
     for title, outcome in (("expected", expected), ("yours", got)):
         if 0 < len(outcome.values) <= MOST_DRAWN and len(outcome.shape) <= 4:
-            panels[title] = np.atleast_1d(outcome.source)
+            panels[title] = outcome.source
     if "yours" in panels and got.shape == expected.shape:
         cells = zip(np.ndindex(panels["yours"].shape), got.values, expected.values, strict=True)
         differ = [index for index, yours, right in cells if not is_close(yours, right)]

@@ -11,8 +11,13 @@ import numpy as np
 from opslib.course.diagnosis import Trial, probes
 from opslib.course.exercise import Arguments, Exercise
 from opslib.course.outcome import Outcome, outcome_of
+from opslib.time_limit import TimeUp
 
-MOST_KEPT, MOST_LINES_SHOWN = 2000, 8
+MOST_KEPT, MOST_LINES_SHOWN, MOST_WRITES = 2000, 8, 100_000
+
+
+class Flood(TimeUp):
+    """One call has printed so often that all of them together would run out of time."""
 
 
 class Runner:
@@ -28,10 +33,11 @@ class Runner:
                 self.changed = name, arguments
         return got
 
-    def probe(self, trials: list[Trial]) -> bool:
+    def probe(self, trials: list[Trial], printed: "Printed") -> bool:
         """Appends as it goes, so that the caller can tell how far a stopped run got."""
         for arguments, expected in probes(self.exercise):
             trials.append(Trial(arguments, expected, self.run(arguments)))
+            printed.stop_listening_if_full()
         return True
 
 
@@ -42,14 +48,23 @@ def is_same(before: Any, after: Any) -> bool:
 class Printed(io.TextIOBase):
     """Keeps the beginning of what is printed, and drops the rest."""
 
-    text, is_full = "", False
+    text, writes = "", 0
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.text) >= MOST_KEPT
 
     def write(self, text: str) -> int:
-        self.text += text[:MOST_KEPT]
-        if len(self.text) >= MOST_KEPT:
-            self.is_full = True
-            vars(self)["write"] = len  # far quicker than this method, which matters in a flood
+        self.writes += 1
+        if self.writes > MOST_WRITES:
+            raise Flood
+        if not self.is_full:
+            self.text += text[:MOST_KEPT]
         return len(text)
+
+    def stop_listening_if_full(self) -> None:
+        if self.is_full:
+            vars(self)["write"] = len  # several times quicker than the method
 
     def beginning(self) -> str:
         lines = [line[:100] + "…" * (len(line) > 100) for line in self.text.splitlines()]

@@ -4,6 +4,7 @@ from opslib.course.exercise import Exercise
 from opslib.course.exercises import (
     accuracy,
     digits,
+    infer_shape,
     layer,
     memory,
     no_loop,
@@ -19,6 +20,7 @@ TOPICS = (
     warm_up,
     memory,
     reshape,
+    infer_shape,
     reductions,
     accuracy,
     roi_pieces,

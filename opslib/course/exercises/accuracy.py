@@ -137,6 +137,8 @@ def accuracy_model(
         "percent": 100 * right / samples,
         "floored": right // samples,
         "rounded": round(right / samples, 2),
+        "rounded_3": round(right / samples, 3),
+        "rounded_4": round(right / samples, 4),
         "error_rate": 1 - right / samples,
         "over_classes": right / scores.shape[1],
         "over_cells": right / scores.size,
@@ -173,7 +175,9 @@ ACCURACY = Exercise(
             "count": "You return the count of hits. Divide it by the number of samples to get a fraction.",
             "percent": "You return a percentage. Return a fraction from 0 to 1.",
             "floored": "You divide with `//`, which rounds the fraction down. Use `/`.",
-            "rounded": "You round the fraction to two decimals. Return it as it is.",
+            **dict.fromkeys(
+                ["rounded", "rounded_3", "rounded_4"], "You round the fraction. Return it as it is."
+            ),
             "error_rate": "You return the fraction of misses, not of hits.",
             "over_classes": "You divide by the number of classes, not by the number of samples.",
             "over_cells": "You divide by the number of scores (N × C), not by the number of samples.",

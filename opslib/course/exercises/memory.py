@@ -164,9 +164,14 @@ def pull_model(
     output: str = "dense",
 ) -> Any:
     columns, (down, across) = shape[1], strides
-    size = {"elements": 1, "times_itemsize": buffer.itemsize, "over_itemsize": 1 / buffer.itemsize}[unit]
+    size = {"times_itemsize": buffer.itemsize, "over_itemsize": 1 / buffer.itemsize}.get(unit, 1)
     down, across = int(down * size), int(across * size)
-    first = {"offset": offset, "zero": 0, "rows": offset * down, "twice": 2 * offset}[start]
+    first = {
+        "offset": offset,
+        "zero": 0,
+        "rows": offset * down,
+        "twice": 2 * offset,
+    }[start]
     down, across = {
         "strides": (down, across),
         "flat": (columns, 1),
@@ -174,7 +179,10 @@ def pull_model(
         "unit_column": (down, 1),
         "swapped": (across, down),
     }[steps]
-    dense = pull_answer(buffer, shape, (down, across), first)
+    if unit == "as_strided":
+        dense: Array = np.ndarray(shape, buffer.dtype, buffer[first:], 0, (down, across))
+    else:
+        dense = pull_answer(buffer, shape, (down, across), first)
     return {"dense": dense, "flat": dense.ravel(), "transposed": dense.T, "integers": np.trunc(dense)}[output]
 
 
@@ -198,6 +206,8 @@ PULL = Exercise(
         },
         "unit": {
             "times_itemsize": "You turn the strides into bytes, but the buffer is indexed in elements.",
+            "as_strided": "You hand `as_strided` strides in elements, but it wants bytes. "
+            "Multiply by `itemsize`.",
             "over_itemsize": "You take the strides for bytes, but they already count elements.",
         },
         "output": {

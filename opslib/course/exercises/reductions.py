@@ -96,7 +96,11 @@ def argmax(x: Array, axis: int) -> Array:
 
 
 def argmax_case(rng: Random, size: int) -> Arguments:
-    return numbers(rng, rng.randint(1, size + 1), rng.randint(1, size + 2), very_low=True), rng.randint(0, 1)
+    shape = (
+        rng.randint(1, size + 1),
+        20 if size == 6 else rng.randint(1, size + 2),
+    )  # long rows unsettle a sort
+    return numbers(rng, *shape, very_low=True), rng.randint(0, 1)
 
 
 def argmax_model(
@@ -112,7 +116,9 @@ def argmax_model(
 ) -> Any:
     axis = {"other": 1 - axis, "always_0": 0, "always_1": 1}.get(along, axis)
     lines = x.reshape(1, -1) if along == "flat" else x if axis == 1 else x.T
-    keys = {"largest": lines, "smallest": -lines, "magnitude": abs(lines)}[seeks].tolist()
+    keys = {"largest": lines, "smallest": -lines, "magnitude": abs(lines), "whole": np.trunc(lines)}[
+        seeks
+    ].tolist()
     first_best = STARTS[start.removesuffix("_no_index")]
     first_winner = -1 if start.endswith("_no_index") else 0
     best, winner, winners = first_best, first_winner, []
@@ -120,10 +126,16 @@ def argmax_model(
         best = best if scan in ("carries_best", "carries_both") else first_best
         winner = winner if scan == "carries_both" else first_winner
         for i, value in enumerate(line[:-1] if scan == "but_last" else line):
+            if i == 0 and scan == "but_first":
+                continue
             if i > 0 and scan in ("against_first", "against_neighbour"):
                 best = line[0] if scan == "against_first" else line[i - 1]
             if value > best or (value == best and ties == "last"):
                 best, winner = value, i
+            if scan == "never_updates":
+                best = first_best
+        if ties in ("sorted", "sorted_descending"):
+            winner = int(np.argsort(line)[-1] if ties == "sorted" else np.argsort(np.negative(line))[0])
         winners.append(winner)
     result = np.array(winners)
     if gives == "value":
@@ -148,7 +160,11 @@ ARGMAX = Exercise(
             "flat": "You ignore `axis`, and search the whole flattened array.",
         },
         "ties": {
-            "last": "You let the last of equal values win a tie; the first must. Compare with `>`, not `>=`."
+            "last": "You let the last of equal values win a tie; the first must. Compare with `>`, not `>=`.",
+            "sorted": "You take the end of a sort, so a tie tends to go to the last value; the "
+            "first must win.",
+            "sorted_descending": "You leave ties to `np.argsort`, whose order for them is not "
+            "fixed; the first must win.",
         },
         "start": {
             **START_MISTAKES,
@@ -158,6 +174,7 @@ ARGMAX = Exercise(
         },
         "seeks": {
             "smallest": "You find the smallest value: that is argmin. Turn the comparison round.",
+            "whole": "You turn the values into integers first, so 2.5 ties with 2.",
             "magnitude": "You compare absolute values, so -9 beats 5.",
         },
         "scan": {
@@ -165,6 +182,8 @@ ARGMAX = Exercise(
             "carries_both": "You carry the best value and its index into the next line. Reset them for each.",
             "against_first": "You compare each value with the first, and never update the best so far.",
             "against_neighbour": "You compare each value with its neighbour, not with the best so far.",
+            "never_updates": "You remember the index, but never update the best value so far.",
+            "but_first": "You skip the first value of a line, but do not start from it either.",
             "but_last": "You never look at the last value of a line.",
         },
         "gives": {

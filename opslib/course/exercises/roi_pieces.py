@@ -98,6 +98,7 @@ def edges_model(
             "floor_min_1": (math.floor(low), max(math.floor(high), math.floor(low) + 1)),
             "ceil": (math.ceil(low), math.ceil(high)),
             "nearest": (round(low), round(high)),
+            "nearest_half_up": (int(low + 0.5), int(high + 0.5)),
             "inward": (math.ceil(low), math.floor(high)),
             "stop_included": (math.floor(low), math.ceil(high) + 1),
             "stop_short": (math.floor(low), math.ceil(high) - 1),
@@ -123,13 +124,14 @@ EDGE_MISTAKES = {
         "floor": "You round both edges of a bin down, so bins never overlap, and some may be empty."
         + OUTWARD,
         "floor_min_1": "You round both edges of a bin down, and then widen an empty bin." + OUTWARD,
+        "whole_size": "You round the bin size down with `//`, so the last cells of the box are in no bin.",
         "ceil": "You round both edges of a bin up." + OUTWARD,
         "nearest": "You round a bin's edges to the nearest cell." + OUTWARD,
+        "nearest_half_up": "You round a bin's edges to the nearest cell, with halves going up." + OUTWARD,
         "inward": "You round a bin's start up and its stop down." + OUTWARD,
         "stop_included": "Each of your bins takes one cell too many: its stop is already one past "
         "the last cell.",
         "stop_short": "Each of your bins stops one cell short: its stop is one past the last cell.",
-        "whole_size": "You round the bin size down with `//`, so the last cells of the box are in no bin.",
         "whole_size_min_1": "You round the bin size down to a whole number of at least 1. Keep its fraction.",
         "rest_to_last": "You round the bin size down, and give what is left to the last bin." + OUTWARD,
         "size_rounded_up": "You round the bin size up, so the bins run past the box. Keep its fraction.",

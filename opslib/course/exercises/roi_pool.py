@@ -1,10 +1,7 @@
 """Lesson 05: ROI max pooling of one box on one map."""
 
 import math
-from collections.abc import Sequence
-from functools import lru_cache
 from random import Random
-from typing import Any
 
 import numpy as np
 
@@ -14,11 +11,11 @@ from opslib.course.exercises.common import (
     ROUNDING_MISTAKES,
     ROUNDINGS,
     START_MISTAKES,
-    STARTS,
     TRUNCATED,
     numbers,
 )
-from opslib.course.exercises.roi_pieces import EDGE_MISTAKES, cuts_exactly, edges_model
+from opslib.course.exercises.roi_pieces import EDGE_MISTAKES, cuts_exactly
+from opslib.course.exercises.roi_pool_model import pool_model
 from opslib.ops.checks import Array
 
 
@@ -70,78 +67,6 @@ def pool_case(rng: Random, size: int) -> Arguments:
     return numbers(rng, *shape, very_low=True), box, rng.choice(counts), scale
 
 
-@lru_cache(maxsize=4096)  # the search for a cause asks for the same side again and again
-def side_model(
-    first: int, last: int, count: int, limit: int, other: int, end: str, edges: str, origin: str, clip: str
-) -> list[Sequence[int]]:
-    """The cells of each bin along one side. `other` is the map's size along the other side."""
-    if clip in ("box", "box_to_size"):
-        first, last = (min(max(corner, 0), limit - (clip == "box")) for corner in (first, last))
-    if clip == "box_near_sides":
-        first, last = max(first, 0), min(last, limit - 1)
-        last = max(first, last)
-    cells, bins = range(limit), list[Sequence[int]]()
-    for start, stop in edges_model(first, last, count, end=end, edges=edges, origin=origin):
-        inside = cells[max(start, 0) : max(stop, 0)]
-        alternatives = {
-            "none_slices": cells[start:stop],
-            "start_only": cells[max(start, 0) : stop],
-            "none_indices": range(start, stop),
-            "low_only": range(max(start, 0), stop),
-            "zero_padding": range(start, stop),
-            "one_short": cells[max(start, 0) : max(min(stop, limit - 1), 0)],
-            "start_to_last": cells[min(max(start, 0), limit - 1) : max(stop, 0)],
-            "other_side": cells[max(start, 0) : max(min(stop, other), 0)],
-        }
-        bins.append(alternatives.get(clip, inside))
-    return bins
-
-
-def pool_model(
-    feature_map: Array,
-    box: tuple[float, ...],
-    output_size: int,
-    spatial_scale: float,
-    *,
-    scale: str = "multiply",
-    rounding: str = "away",
-    corners: str = "xyxy",
-    end: str = "inclusive",
-    edges: str = "outward",
-    origin: str = "box",
-    clip: str = "bins",
-    start: str = "lowest",
-    empty: str = "zero",
-    output: str = "max",
-) -> Any:
-    (height, width), grid, to_int = feature_map.shape, feature_map.tolist(), ROUNDINGS[rounding]
-    a, b, c, d = box
-    box = {"xyxy": box, "yxyx": (b, a, d, c), "xxyy": (a, c, b, d), "xywh": (a, b, a + c, b + d)}[corners]
-    if scale == "after_rounding":
-        x1, y1, x2, y2 = (int(to_int(corner) * spatial_scale) for corner in box)
-    else:
-        factor = {"multiply": spatial_scale, "divide": 1 / spatial_scale, "ignore": 1}[scale]
-        x1, y1, x2, y2 = (to_int(corner * factor) for corner in box)
-
-    def pool(rows: Sequence[int], columns: Sequence[int]) -> Any:
-        if clip == "zero_padding":
-            values = [grid[y][x] if 0 <= y < height and 0 <= x < width else 0 for y in rows for x in columns]
-        else:
-            values = [grid[y][x] for y in rows for x in columns]
-        if not values and empty != "error":
-            return {"zero": 0, "minus_infinity": -math.inf, "nan": math.nan}[empty]
-        best = max(max(values), STARTS[start])
-        if output in ("mean", "min"):
-            return sum(values) / len(values) if output == "mean" else min(values)
-        return int(best) if output == "integers" else best
-
-    down = side_model(y1, y2, output_size, height, width, end, edges, origin, clip)
-    across = side_model(x1, x2, output_size, width, height, end, edges, origin, clip)
-    if output == "transposed":
-        return [[pool(rows, columns) for rows in down] for columns in across]
-    return [[pool(rows, columns) for columns in across] for rows in down]
-
-
 CUT_FIRST = " Cut the bins from the whole box first, then clip each bin."
 
 ROI_POOL = Exercise(
@@ -157,13 +82,21 @@ ROI_POOL = Exercise(
             "half the size.",
             "ignore": "You ignore `spatial_scale`. Multiply the corners by it before rounding.",
             "after_rounding": "You round the corners before you scale them, then truncate. Scale first.",
+            "between_roundings": "You round the corners before you scale them, and again after. Scale first.",
         },
-        "rounding": ROUNDING_MISTAKES,
+        "rounding": {
+            **ROUNDING_MISTAKES,
+            "outward": "You round the near corner down and the far one up. Round both to the nearest cell.",
+        },
         "corners": {
             "yxyx": "You swap x and y. In (x1, y1, x2, y2), x counts columns: a cell is `feature_map[y, x]`.",
             "xxyy": "You unpack the box in the order (x1, x2, y1, y2), but it is (x1, y1, x2, y2).",
             "xywh": "You read the box's last two numbers as a width and a height, but they are the "
             "far corner.",
+            "xywh_rounded": "You add the far corner to the near one, as if it were a width and a height.",
+            "slices_xy": "You swap x and y when you slice. Rows come first: "
+            "`feature_map[top:bottom, left:right]`.",
+            "indices_xy": "You swap x and y when you read a cell. Rows come first: `feature_map[y, x]`.",
         },
         **EDGE_MISTAKES,
         "clip": {
@@ -183,12 +116,25 @@ ROI_POOL = Exercise(
             "never read.",
             "start_to_last": "You clip a bin's start to the last cell, so a bin beyond the edge is "
             "not empty.",
-            "other_side": "You clip the rows to the map's width and the columns to its height.",
+            **dict.fromkeys(
+                ["other_side", "other_side_slices", "other_side_indices"],
+                "You swap height and width when you clip. The map's shape is (height, width).",
+            ),
+            **dict.fromkeys(
+                ["high_only_slices", "high_only_indices"],
+                "You do not clip the bins at 0, so a negative index wraps round to the far edge.",
+            ),
+            "box_at_zero": "You clip the box at 0 before cutting it, which moves every bin." + CUT_FIRST,
+            "then_one_more": "You read one cell past each bin: its stop is already one past the last cell.",
         },
         "start": START_MISTAKES,
         "empty": {
             "minus_infinity": "You leave an empty bin at minus infinity. It must give 0.",
             "nan": "You give NaN for an empty bin. It must give 0.",
+            **dict.fromkeys(
+                ["lowest_float", "minus_1e9"],
+                "You leave an empty bin at the low number that it started with. It must give 0.",
+            ),
             "error": "You take the maximum of an empty bin, which raises an error. It must give 0.",
         },
         "output": {

@@ -158,8 +158,7 @@ QUESTIONS = [
         "The reader gets more than nine digits in ten right. Now x and y are swapped in every box. "
         "What does it score?",
         'digit_reader.read(["swap_xy"]).accuracy',
-        "Most boxes now land on blank paper or on another digit. Nothing crashes: only the accuracy "
-        "shows it.",
+        "Most boxes now miss their digit. Nothing crashes: only the accuracy shows it.",
         {
             "digit_reader.read().accuracy": (
                 "That is the clean score. A swap is harmless only for a box on the diagonal."

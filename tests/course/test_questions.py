@@ -1,0 +1,50 @@
+from collections import Counter
+
+import pytest
+
+from opslib.course.questions import QUESTIONS, question
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_one_option_is_right_and_all_differ(name):
+    options = question(name).options
+    assert sum(option.right for option in options) == 1
+    assert (
+        len({option.text for option in options})
+        == len({option.why for option in options})
+        == len(options)
+        > 2
+    )
+    assert not any("np." in option.text for option in options)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("memory.flat_copy", "[[7, 2, 9], [0, 4, 8]]"),
+        ("memory.offset", "28"),
+        ("reshape.zero", "(2, 12)"),
+        ("accuracy.constant", "100%"),
+        ("roi_pool.edge", "[-2, 0]"),
+        ("roi_align.between", "20"),
+        ("layer.memory", "96"),
+        ("frameworks.side_57", "57"),
+    ],
+)
+def test_answers_worked_by_hand(name, text):
+    assert [option.text for option in question(name).options if option.right] == [text]
+
+
+def test_every_lesson_has_two_or_three():
+    counts = Counter(asked.lesson for asked in QUESTIONS.values())
+    assert list(counts) == [f"{n:02}" for n in range(11)] and set(counts.values()) <= {2, 3}
+
+
+def test_no_place_gives_the_answer_away():
+    places = Counter([option.right for option in asked.options].index(True) for asked in QUESTIONS.values())
+    assert max(places.values()) < len(QUESTIONS) / 2
+
+
+def test_an_unknown_name_lists_the_near_ones():
+    with pytest.raises(ValueError, match=r"Did you mean reshape\.minus_one"):
+        question("reshape.minus1")
