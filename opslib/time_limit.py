@@ -1,10 +1,11 @@
 """Stops a learner's endless loop without stopping their kernel."""
 
 import ctypes
+import sys
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 T = TypeVar("T")
 
@@ -27,12 +28,20 @@ def run_limited(call: Callable[[], T], seconds: float) -> T:
     class Alarm(TimeUp):
         """One class a call, so that nested limits can tell their alarms apart."""
 
+        def __del__(self) -> None:
+            # A bare `except:` has thrown this away, and would catch the next one too. A trace function
+            # can raise between two lines, outside that `try`.
+            if running:
+                sys._getframe(1).f_trace = ring_again
+                sys.settrace(lambda *_: None)
+
+    def ring_again(*_: object) -> NoReturn:
+        raise Alarm
+
     caller = ctypes.c_ulong(threading.get_ident())
     ring = partial(ctypes.pythonapi.PyThreadState_SetAsyncExc, caller, ctypes.py_object(Alarm))
-    # An alarm that a bare `except:` throws away rings again at once, and so lands outside that `try`.
-    Alarm.__del__ = staticmethod(ring)  # type: ignore[attr-defined]
     running, late = True, False
-    finished = threading.Event()
+    finished, tracer = threading.Event(), sys.gettrace()
 
     def watch() -> None:
         nonlocal late
@@ -40,21 +49,21 @@ def run_limited(call: Callable[[], T], seconds: float) -> T:
             late = True
             ring() if running else None  # Python cannot switch threads between this test and this call.
 
-    watchdog = threading.Thread(target=watch, name="opslib time limit", daemon=True)
     try:
         try:
-            watchdog.start()
+            threading.Thread(target=watch, name="opslib time limit", daemon=True).start()
             result = call()
         finally:
-            # These two lines call nothing, so no alarm can interrupt them. After them at most one is
-            # on its way, and it arrives on entering `set`.
+            # No alarm can interrupt an assignment. After it at most one is on its way, and that
+            # arrives on entering `set`.
             running = False
-            del Alarm.__del__  # type: ignore[attr-defined]
             finished.set()
     except Alarm as alarm:
         raise TimeUp(f"still running after {seconds:g} s").with_traceback(alarm.__traceback__) from None
     finally:
         finished.set()
+        if sys.gettrace() is not tracer:
+            sys.settrace(tracer)
     if late:  # The call caught its alarm and returned something, but too late.
         raise TimeUp(f"still running after {seconds:g} s")
     return result

@@ -1,4 +1,5 @@
 import contextlib
+import sys
 import threading
 import time
 
@@ -22,6 +23,20 @@ ENDLESS = {
 def test_an_endless_loop_ends(code):
     with pytest.raises(TimeUp, match=r"after 0\.05 s"):
         run_limited(lambda: exec(code, {}), 0.05)
+
+
+def test_a_debugger_or_coverage_keeps_its_trace_function():
+    def tracer(*_):
+        return None
+
+    before = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        with pytest.raises(TimeUp):
+            run_limited(lambda: exec(ENDLESS["bare except"], {}), 0.05)
+        assert sys.gettrace() is tracer
+    finally:
+        sys.settrace(before)
 
 
 def test_the_call_runs_in_this_thread_and_its_errors_pass_through():
