@@ -15,7 +15,9 @@ CELL_HEIGHT, DIGIT_WIDTH = 28, 8.6
 
 
 def number(value: Any) -> str:
-    """Short enough for a cell."""
+    """Short enough for a cell. Text stays as it is."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool | int | np.bool_ | np.integer):
         text = str(int(value))
     elif math.isnan(value):

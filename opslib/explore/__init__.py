@@ -7,5 +7,6 @@ from opslib.explore.pipeline_view import pipeline
 from opslib.explore.reduce_view import reduce
 from opslib.explore.reshape_view import reshape
 from opslib.explore.roi_view import roi_pool
+from opslib.explore.step_view import step
 
-__all__ = ["accuracy", "lanes", "memory", "pipeline", "reduce", "reshape", "roi_pool"]
+__all__ = ["accuracy", "lanes", "memory", "pipeline", "reduce", "reshape", "roi_pool", "step"]

@@ -1,0 +1,175 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import opslib
+from opslib import explore
+from opslib.runtime import Tensor, pull, push
+
+X = np.array([[4, 9, 2], [7, 1, 8]])
+MAP = X[None, None]
+PADDED = Tensor(X.shape, padding=(1, 1, 0, 1))
+push(X, PADDED)
+
+
+def row_sums(x):
+    out = np.empty(len(x))
+    for i in range(len(x)):
+        total = 0
+        for j in range(3):
+            total = add(total, x[i, j])
+        out[i] = total
+    return out
+
+
+def add(a, b):
+    return a + b
+
+
+def press(stepper, *keys, shift=False):
+    for key in keys:
+        stepper._receive(None, {"type": "key", "key": key, "shift": shift}, [])
+    return stepper._sentence
+
+
+def click(stepper, panel, cell):
+    x, y = next(target[:2] for target in stepper._canvas.targets if target[4] == (panel, cell))
+    stepper._receive(None, {"type": "click", "at": [x + 5, y + 5]}, [])
+    return stepper._sentence
+
+
+def marked(stepper, style):
+    """The grid cells that lie under a rectangle of this style."""
+    rects = [r for r in ElementTree.fromstring(stepper.svg) if r.get("class") == style and r.get("x")]
+    hits = [stepper._canvas.hit(float(r.get("x")) + 9, float(r.get("y")) + 9) for r in rects]
+    return [tuple(hit) for hit in hits if hit and hit.panel.isdigit()]
+
+
+def test_it_opens_on_the_first_write_with_the_cells_that_led_to_it():
+    stepper = explore.step(row_sums, X)
+    assert repr(stepper) == "Step 17 of 35. Line 7 writes out[0] = 15.0.\nresult: [15. 16.]"
+    assert marked(stepper, "winner") == [("1", (0,))]
+    assert marked(stepper, "earlier") == [("0", (0, 0)), ("0", (0, 1)), ("0", (0, 2))]
+    assert stepper.svg.count(">·<") == 1  # out[1] holds whatever np.empty left there
+    stepper.update(step=9)
+    assert stepper._sentence == "Step 9 of 35. Line 6 reads x[0, 1] = 9 and calls add."
+    assert (marked(stepper, "read"), marked(stepper, "earlier")) == ([("0", (0, 1))], [("0", (0, 0))])
+
+
+def test_keys_buttons_slider_and_clock():
+    stepper = explore.step(row_sums, X)
+    assert press(stepper, "ArrowDown").startswith("Step 33 ")
+    assert press(stepper, "ArrowUp", "ArrowLeft") == "Step 16 of 35. Line 5 ends its loop."
+    assert press(stepper, "End", "ArrowRight") == "Step 35 of 35. Line 8 returns out."
+    assert press(stepper, "Home", "ArrowLeft").startswith("Step 1 ")
+    stepper._slider.value = 5
+    assert (
+        press(stepper, "ArrowRight", shift=True) == "Step 7 of 35. Line 6 gets 4 from add and sets total = 4."
+    )
+    press(stepper, " ")
+    stepper._play.value += 1
+    assert (stepper._play.playing, stepper._slider.value) == (True, 8)
+    next(w for w in stepper._bar.children if w.description == "Next write").click()
+    assert (stepper._play.playing, stepper._slider.value) == (False, 17)
+
+
+def test_a_click_goes_to_the_step_of_a_cell_or_a_line():
+    stepper = explore.step(row_sums, X)
+    assert "writes out[1] = 16.0" in click(stepper, "1", (1,))
+    assert "reads x[0, 2] = 2" in click(stepper, "0", (0, 2))
+    assert "Line 2 of add returns 15" in click(stepper, "line", (1, 1))
+
+
+OPERATORS = [
+    (opslib.roi_pool, MAP, [[0, 0, 2, 1]], (1, 2)),
+    (opslib.roi_align, MAP, [[0, 0, 1, 1]], 1),
+    (opslib.roi_pool_bilinear, MAP, [[0, 0, 1, 1]], 1),
+    (opslib.argmax, X),
+    (opslib.argmin, X, 0),
+    (opslib.reduce, X, "mean", 1),
+    (opslib.top_k, X[0], 2),
+    (opslib.accuracy, X, [1, 0]),
+    (opslib.reshape, X[:1], (-1, 1)),
+    (pull, PADDED),
+    (push, X, PADDED),
+]
+
+
+def every_step(stepper):
+    assert not stepper._problem
+    for n in range(stepper._state.count):
+        stepper.update(step=n + 1)
+        assert not stepper._problem
+        assert " at 0x" not in stepper.svg
+        assert all(x + width <= 800 for x, _, width, _, _ in stepper._canvas.targets)
+
+
+@pytest.mark.parametrize("impl", ["loop", "vectorized"])
+@pytest.mark.parametrize("case", OPERATORS, ids=lambda case: case[0].__name__)
+def test_every_operator_gives_its_own_result_and_a_picture_at_every_step(case, impl):
+    function, *args = case
+    stepper = explore.step(function, *args, impl=impl)
+    np.testing.assert_equal(stepper.result, function(*args, impl=impl))
+    assert stepper._state.replay.steps[0].source.name.endswith(impl)
+    every_step(stepper)
+
+
+def shuffle(items):
+    names, out, big = [], [], [2**400]
+    names.append("<b>&")
+    while items:
+        out.append([items.pop(), big[0]])
+        out[0], names[0] = [1, 2], names[0]
+    out.clear()
+    return names
+
+
+def touch(x):
+    x[...] = x
+    return x[(0,) * x.ndim]
+
+
+@pytest.mark.parametrize(
+    ("function", "x"),
+    [
+        (shuffle, [1.5, float("nan"), True]),
+        *[
+            (touch, np.zeros(shape))
+            for shape in [(), (0, 3), (500,), (2, 2, 2, 2, 2), (3, 200, 200), (2**20 + 1,)]
+        ],
+        (touch, np.array(["a"])),
+        (lambda x: x[2, 0, 0], np.zeros((2, 2, 2))),
+        (lambda x: x[10**30], [1]),
+        (lambda x: x[0, 0, 0], X),
+        (lambda x: x[0.5], X),
+    ],
+)
+def test_awkward_data_is_drawn(function, x):
+    stepper = explore.step(function, x)
+    every_step(stepper)
+    ElementTree.fromstring(stepper.svg)
+
+
+def test_an_error_is_the_step_that_opens():
+    stepper = explore.step(row_sums, X[:, :2])
+    assert stepper._sentence.endswith("That would be x[0, 2], outside its shape (2, 2).")
+    assert ">[0, 2]<" in stepper.svg
+    assert stepper.result is None
+    refused = explore.step(opslib.infer_shape, (2, 3), (4, -1))
+    assert "6 is not a multiple of 4" in refused._sentence
+
+
+def test_bad_input_is_explained_inside_the_widget():
+    assert "needs four axes" in repr(explore.step(opslib.roi_pool, X, [[0, 0, 1, 1]], 1, impl="loop"))
+    assert "row_sums() missing 1 required" in repr(explore.step(row_sums))
+    assert "not step(f(x))" in repr(explore.step(row_sums(X)))
+    stepper = explore.step(row_sums, X)
+    stepper.update(step=99)
+    assert "steps 1 to 35" in repr(stepper)
+    stepper.update(step=-1)
+    assert repr(stepper).startswith("Step 35 ")
+
+
+def test_every_keyword_belongs_to_the_function():
+    assert explore.step(lambda step, function: step - function, step=5, function=2).result == 3

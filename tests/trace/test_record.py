@@ -1,0 +1,324 @@
+"""The reads and writes of known loops, worked out by hand."""
+
+import functools
+import sys
+
+import numpy as np
+import pytest
+
+import opslib
+from opslib.runtime import Tensor, pull, push
+from opslib.trace import record
+
+X = np.array([[4, 9, 2], [7, 1, 8]])
+SHARED = np.array([1, 2, 3])
+
+
+def log(function, *args, **kwargs):
+    """Every access in order, as "r x 01 02" for a read of x[0, 1] and x[0, 2]."""
+    run = record(function, *args, **kwargs)
+    assert (run.error, run.stopped) == (None, "")
+    return [
+        " ".join([kind, cells.grid.name, *("".join(map(str, index)) for index in cells.indices)])
+        for step in run.steps
+        for kind, group in (("r", step.reads), ("w", step.writes))
+        for cells in group
+        if cells.grid.drawn
+    ]
+
+
+@pytest.mark.parametrize("x", [X, np.asfortranarray(X), X.tolist()], ids=["C", "Fortran", "lists"])
+def test_a_row_taken_earlier_and_double_brackets_reach_the_same_cells(x):
+    def swap(x):
+        row = x[1]
+        x[0][2] = row[0]
+        row[1] += 0
+
+    assert log(swap, x) == ["r x 10 11 12", "r x 10", "w x 02", "r x 11", "w x 11"]
+
+
+def test_slices_views_masks_and_a_zero_written_over_a_zero():
+    def f(x):
+        out = np.zeros(3)
+        out[0] = 0
+        out[1:] = x[:, 1]
+        turned = x.T[::-1]
+        turned[0, 1] = x.reshape(-1)[3]
+        x[x > 7] = len(x)
+        x.flat[4] = x.shape[0]
+
+    assert log(f, X) == [
+        *["w out 0", "r x 01 11", "w out 1 2", "r x 02 12 01 11 00 10", "r x 10", "w x 12"],
+        *["r x 00 01 02 10 11 12", "w x 01", "w x 11"],
+    ]
+
+
+def test_iteration_reads_one_item_at_a_time():
+    def f(a, b):
+        for _ in enumerate(zip(a, reversed(b), strict=True)):
+            pass
+
+    assert log(f, X[0, :2], [5, 6]) == ["r a 0", "r b 1", "r a 1", "r b 0"]
+
+
+def test_library_calls_read_and_write_whole_arrays():
+    def f(a, b):
+        a.max()
+        np.zeros_like(a)
+        b.fill(0)
+        np.negative(a, out=b)
+        b += 0
+        a.sort()
+
+    assert log(f, X[0], np.zeros(3, int)) == [
+        *["r a 0 1 2", "w b 0 1 2", "r a 0 1 2", "w b 0 1 2"],
+        *["r b 0 1 2", "w b 0 1 2", "r a 0 1 2", "w a 0 1 2"],
+    ]
+
+
+def test_a_list_fills_row_by_row_and_rows_that_are_one_list_change_together():
+    def grow():
+        out = []
+        for i in range(2):
+            out.append([])
+            out[i].append(7 + i)
+        return out
+
+    def aliased():
+        out = [[0] * 2] * 2
+        out[1][1] = 5
+
+    assert log(grow) == ["w out 00", "w out 10"]
+    assert sorted(log(aliased)) == ["w out 01", "w out 11"]
+    steps = record(grow).steps
+    assert [steps[-1].grids[0].at(n).tolist() for n in (3, 5, 6)] == [[[7]], [[7], [None]], [[7], [8]]]
+
+
+def test_operators_show_their_loops_and_no_validation():
+    assert log(opslib.argmax, X, 1, impl="loop") == [
+        *["r x 00", "r x 01", "r x 02", "w winners 0", "r x 10", "r x 11", "r x 12", "w winners 1"]
+    ]
+    pooled = log(opslib.roi_pool, X[None, None], [[0, 1, 2, 1]], (1, 2), impl="loop")
+    assert [line for line in pooled if "boxes" not in line] == [
+        *["r features 0010", "r features 0011", "w pooled 0000", "w winners 0000"],
+        *["r features 0011", "r features 0012", "w pooled 0001", "w winners 0001"],
+    ]
+    t = Tensor((2, 1), padding=(0, 1, 0, 1))
+    push([[1], [2]], t)
+    assert log(pull, t, impl="loop") == ["r elements 1", "w out 00", "r elements 4", "w out 10"]
+    steps = record(opslib.reshape, X, -1, impl="loop").steps
+    assert {step.source.name for step in steps} == {"reshape_loop", "index_at"}
+
+
+def test_lines_variables_and_helpers():
+    def half(n):
+        return n // 2
+
+    def f(n):
+        """Not a step."""
+        while n > 1:
+            n = half(n)
+        return n
+
+    story = [
+        (s.source.name, s.lines.start - s.source.first, s.changed, s.variables["n"], s.outcome)
+        for s in record(f, 2).steps
+    ]
+    assert story == [
+        ("f", 2, (), "2", "finds its condition true"),
+        ("f", 3, (), "2", "calls half"),
+        ("half", 1, (), "2", "returns 1"),
+        ("f", 3, ("n",), "1", "gets 1 from half"),
+        ("f", 2, (), "1", "finds its condition false"),
+        ("f", 4, (), "1", "returns 1"),
+    ]
+
+
+class Base:
+    def size(self):
+        return 2
+
+
+class Child(Base):
+    def __init__(self):
+        self.__hidden = 5
+
+    def size(self):
+        return super().size() * self.__hidden
+
+
+def doubled(function):
+    @functools.wraps(function)
+    def wrapper(*args):
+        return 2 * function(*args)
+
+    return wrapper
+
+
+@doubled
+def factorial(n):
+    return n * factorial(n - 1) if n else 1
+
+
+def everything(x, scale=2, *, shift=lambda v: v + 1):
+    count = 0
+
+    def bump(by: int = 1) -> None:
+        nonlocal count
+        count += by
+
+    def cells():
+        for row in x:
+            yield from row
+
+    for value in cells():
+        match int(value):
+            case 1 | 2:
+                continue
+            case -1 + 0j:
+                break
+        bump()
+    else:
+        bump(100)
+    try:
+        x[9]
+    except IndexError:
+        bump(1000)
+    table = {"a": [1, 2, 3], "b": ["text"]}
+    items = table["a"]
+    del items[0]
+    items[True], items[0:1] = 7, [5, 6]
+    squares = [last := shift(v) * scale for row in x for v in row if v > 2]
+    return count, table, squares, last, sorted(locals())[-1], f"{x[0][1]:>{scale}}"
+
+
+PAIR = (lambda x: x + 1, lambda x: (lambda y: y * 3)(x))
+
+
+@pytest.mark.parametrize(
+    ("function", "args"),
+    [
+        (everything, [X]),
+        (everything, [X.tolist()]),
+        (Child().size, []),
+        (factorial, [3]),
+        (functools.partial(everything, X, scale=3), []),
+        *[(function, [5]) for function in PAIR],
+    ],
+)
+def test_tracing_does_not_change_what_python_means(function, args):
+    run = record(function, *args)
+    assert run.error is None
+    assert run.result == function(*args)
+
+
+@pytest.mark.parametrize(
+    ("function", "index"),
+    [
+        (lambda x: x[2, 1], (2, 1)),
+        (lambda x: x[1][5], (1, 5)),
+        (lambda x: x[..., -4], (0, -4)),
+        (lambda x: x.T[1, 2], (2, 1)),
+        (lambda x: x[:, 1:][0, 2], (0, 3)),
+        (lambda x: x[1:][1], (2, 0)),
+        (lambda x: x[[0, 3]], (3, 0)),
+    ],
+)
+def test_an_index_out_of_range_is_placed_against_the_whole_array(function, index):
+    last = record(function, X).steps[-1]
+    assert last.error.startswith("IndexError")
+    assert (last.outside[0].name, last.outside[1]) == ("x", index)
+
+
+def test_the_line_that_raised_is_the_last_step_even_after_a_finally():
+    def f(n):
+        try:
+            n = 1 / n
+        finally:
+            n = 5
+
+    last = record(f, 0).steps[-1]
+    assert (last.lines.start - last.source.first, last.error) == (2, "ZeroDivisionError: division by zero")
+
+
+def test_a_negative_index_is_pointed_out():
+    assert record(lambda x: x[0, -1], X).steps[0].wraps == ["Index -1 wraps round to 2."]
+    assert record(lambda x: x[-1:1], X).steps[0].wraps == [
+        "The slice's start -1 counts from the end: it means 1."
+    ]
+    assert record(lambda x: x[1, :-1], X).steps[0].wraps == []
+
+
+def spin(x):
+    while True:
+        try:
+            x[0] += 1
+            SHARED[0] += 1
+        except:  # noqa: E722
+            pass
+
+
+def test_the_step_budget_ends_a_loop_and_leaves_everything_as_it_was(monkeypatch):
+    monkeypatch.setattr("opslib.trace.run.MAX_SECONDS", 60)
+    x, tracer, stdout = np.zeros(2), sys.gettrace(), sys.stdout
+    run = record(spin, x)
+    assert (len(run.steps), run.stopped) == (5000, "Stopped at the limit of 5,000 steps")
+    assert run.steps[-1].grids[0].at(4999)[0] == 1667
+    assert (x.tolist(), SHARED.tolist()) == ([0, 0], [1, 2, 3])
+    assert (sys.gettrace(), sys.stdout) == (tracer, stdout)
+
+
+def test_the_other_budgets(monkeypatch):
+    def deeper():
+        deeper()
+
+    def hoard(x):
+        while True:
+            x = x + 1
+
+    monkeypatch.setattr("opslib.trace.run.MAX_SECONDS", 60)
+    assert "50 calls" in record(deeper).stopped
+    assert "remembered cells" in record(hoard, np.zeros(2**20, np.uint8)).stopped
+    monkeypatch.setattr("opslib.trace.run.MAX_SECONDS", 0.1)
+    assert "0.1 seconds" in record(lambda: sum(1 for _ in iter(int, 1))).stopped
+
+
+def test_a_global_that_is_returned_keeps_its_new_values_in_the_result_only():
+    def f():
+        SHARED[1] = 50
+        return SHARED
+
+    assert (record(f).result.tolist(), SHARED.tolist()) == ([1, 50, 3], [1, 2, 3])
+
+
+def test_arrays_reached_through_a_closure_or_a_default_are_put_back():
+    table, rows = {"weights": (np.ones(2),)}, [[1], [2]]
+
+    def f(rows=rows):
+        table["weights"][0][:] = 0
+        rows[1].append(3)
+        return table["weights"][0].sum(), rows
+
+    assert record(f).result == (0, [[1], [2, 3]])
+    assert (table["weights"][0].tolist(), rows) == ([1, 1], [[1], [2]])
+
+
+def test_printing_goes_into_the_step(capsys):
+    def f():
+        print("hello")
+
+    assert (record(f).steps[0].printed, capsys.readouterr().out) == ("hello\n", "")
+
+
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [
+        (X, "must be a function"),
+        (np.add, "no plain Python function"),
+        (eval("lambda: 1"), "cannot be found"),
+        (lambda: (yield), "uses yield"),
+    ],
+)
+def test_what_cannot_be_traced_is_refused(function, cause):
+    with pytest.raises(TypeError, match=cause):
+        record(function)
