@@ -89,8 +89,9 @@ def test_a_page_of_the_users_own_stays(opslib, shipped, tmp_path):
 
 def test_the_real_handouts_are_whole_and_need_no_network(opslib, tmp_path):
     assert opslib("export", tmp_path, "--solutions")[0] == 0
+    pages = {path.name: Tags(path) for path in tmp_path.iterdir()}
     for lesson in shipped_lessons():
-        tags, cells = Tags(tmp_path / f"{lesson.stem}.html"), nbformat.read(lesson, 4).cells
+        tags, cells = pages[f"{lesson.stem}.html"], nbformat.read(lesson, 4).cells
         assert not {"script", "link", "iframe"} & {tag for tag, _ in tags.found}
         assert all(source.startswith("data:") for source in tags.values("src"))
 
@@ -101,9 +102,9 @@ def test_the_real_handouts_are_whole_and_need_no_network(opslib, tmp_path):
         for link in tags.values("href"):
             file, _, anchor = link.partition("#")
             if ":" not in file:
-                target = tmp_path / (file or f"{lesson.stem}.html")
-                assert target.is_file(), (lesson.name, link)
-                assert not anchor or unquote(anchor) in map(unquote, Tags(target).values("id")), link
+                target = pages.get(file) if file else tags
+                assert target, (lesson.name, link)
+                assert not anchor or unquote(anchor) in map(unquote, target.values("id")), link
 
         # TeX would need a script to be drawn, so the lessons write formulas in Unicode.
         prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
