@@ -27,8 +27,13 @@ def rank_of(scores: Array, label: int) -> int:
     return ahead
 
 
+def class_count(rng: Random, size: int) -> int:
+    # Some builds of NumPy keep ties in order by chance when they sort 16 values or fewer.
+    return 20 if size == 6 else rng.randint(2, size + 2)
+
+
 def rank_case(rng: Random, size: int) -> Arguments:
-    classes = rng.randint(2, size + 2)
+    classes = class_count(rng, size)
     return numbers(rng, classes), rng.randrange(classes)
 
 
@@ -104,8 +109,7 @@ def accuracy(scores: Array, labels: Array, k: int) -> float:
 
 
 def accuracy_case(rng: Random, size: int) -> Arguments:
-    # Some builds of NumPy keep ties in order by chance when they sort 16 values or fewer.
-    samples, classes = rng.randint(1, size + 1), 20 if size == 6 else rng.randint(2, size + 2)
+    samples, classes = rng.randint(1, size + 1), class_count(rng, size)
     labels = np.array([rng.randrange(classes) for _ in range(samples)])
     return numbers(rng, samples, classes), labels, rng.choice([1, rng.randint(1, classes), classes // 2])
 

@@ -166,12 +166,7 @@ def pull_model(
     columns, (down, across) = shape[1], strides
     size = {"times_itemsize": buffer.itemsize, "over_itemsize": 1 / buffer.itemsize}.get(unit, 1)
     down, across = int(down * size), int(across * size)
-    first = {
-        "offset": offset,
-        "zero": 0,
-        "rows": offset * down,
-        "twice": 2 * offset,
-    }[start]
+    first = {"offset": offset, "zero": 0, "rows": offset * down, "twice": 2 * offset}[start]
     down, across = {
         "strides": (down, across),
         "flat": (columns, 1),
