@@ -50,6 +50,7 @@ def test_saves_a_steady_form_that_nbval_passes(opslib, tmp_path, monkeypatch):
     assert set(nbformat.read(path, 4).metadata) == {"kernelspec", "language_info"}
     assert b'"execution"' not in first
 
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
     nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "a.ipynb"]
     assert "12 passed, 1 skipped" in subprocess.check_output(nbval, cwd=path.parent, text=True)
 
