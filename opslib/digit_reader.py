@@ -82,10 +82,7 @@ def scatter(images: Array, labels: Array, random: np.random.RandomState) -> Iter
             left = slot % SLOT_COLUMNS * SLOT + random.randint(SLOT - width)
             paper[top : top + height, left : left + width] = stretch(height) @ digit @ stretch(width).T / 16
             boxes.append((left, top, left + width - 1, top + height - 1))
-        sheet = Sheet(paper, np.array(boxes), labels[:count].astype(np.int64))
-        for array in sheet:
-            array.flags.writeable = False  # the cache hands the same arrays to everyone
-        yield sheet
+        yield Sheet(shared(paper), shared(np.array(boxes)), shared(labels[:count]))
         images, labels = images[count:], labels[count:]
 
 
@@ -100,13 +97,20 @@ def stretch(size: int) -> Array:
 def fit() -> tuple[Array, Array]:
     """Weights (10×64) and bias (10), by least squares on the training sheets."""
     training = sheets("train")
-    crops = np.concatenate([roi_pool(s.image[None, None], s.boxes, BINS) for s in training])
+    crops = np.vstack([roi_pool(s.image[None, None], s.boxes, BINS) for s in training])
+    labels = np.hstack([sheet.labels for sheet in training])
     inputs = np.column_stack([reshape(crops, (len(crops), -1)), np.ones(len(crops))])
-    wanted = np.eye(CLASSES)[np.concatenate([s.labels for s in training])]  # 1 for the true digit
+    wanted = np.eye(CLASSES)[labels]  # 1 for the true digit, and 0 for the others
     ridge = 3 * np.eye(inputs.shape[1])  # keeps the weights of rarely inked bins small
-    solution = np.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ wanted).astype(np.float32)
-    solution.flags.writeable = False
-    return solution[:-1].T, solution[-1]
+    solution = np.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ wanted)
+    return shared(solution[:-1].T), shared(solution[-1])  # the bias is the ones' weight
+
+
+def shared(values: Array) -> Array:
+    """Read-only, because the cache hands the same array to everyone."""
+    values = values.astype(np.float32 if values.dtype.kind == "f" else np.int64)
+    values.flags.writeable = False
+    return values
 
 
 def build(bugs: Iterable[str] = (), *, keep_crops: bool = False) -> Model:

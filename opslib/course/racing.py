@@ -22,7 +22,7 @@ def race(
     sizes: Any,
     xlabel: str = "size",
 ) -> Plot:
-    """Call each function on `make_input(size)` for each size, and chart its time and peak extra memory.
+    """Call each function on `make_input(size)` for each size, and chart its time and peak memory.
 
     A tuple from `make_input` is spread over the arguments. The answers must agree.
     """
@@ -53,7 +53,7 @@ def race(
         progress.close()
     charts = {
         "time (ms)": {name: 1000 * s for name, s in seconds.items()},
-        "peak extra memory (MB)": megabytes,
+        "peak memory (MB)": megabytes,
     }
     return plot_lines(np.array(sizes), charts, xlabel, log=True)
 

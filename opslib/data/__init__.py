@@ -1,4 +1,4 @@
-"""Bundled photographs and handwritten digits. CREDITS.md, beside this file, has their sources and licences."""
+"""Bundled photographs and handwritten digits. CREDITS.md has their sources and licences."""
 
 import os
 from pathlib import Path

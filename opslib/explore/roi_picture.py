@@ -60,7 +60,9 @@ def draw(scene: Scene) -> Canvas:
     # A fixed height: the page must not move under a drag.
     canvas.height = max(grid.y(maps.shape[0]) + MARGIN, output.y(rows) + 122)
     legend = {"given": "box as given"}
-    if state.method == "max":
+    if state.method == "max" and not maps.as_numbers:
+        legend |= {"outline": "box after rounding", "mesh": "bin", "winner": "winner"}
+    elif state.method == "max":
         legend |= {
             "outline": "box after rounding",
             "read": "bin (darker where bins overlap)",
@@ -119,12 +121,17 @@ def draw_numbers(
 def draw_bins(canvas: Canvas, scene: Scene, grid: Grid) -> None:
     state, numbers = scene.state, scene.maps.as_numbers
     areas = {bin: grid.area(scene.bins[0][bin[0]], scene.bins[1][bin[1]]) for bin in scene.winners}
-    for area in list(dict.fromkeys(areas.values())) if len(areas) <= MOST_MARKS else []:
-        rectangle(canvas, area, "read" if numbers else "read clear", -2 * numbers)
     if numbers:
+        for area in dict.fromkeys(areas.values()):
+            rectangle(canvas, area, "read", -2)
         draw_numbers(canvas, grid, scene.map, dict.fromkeys(scene.winners.values(), "winner"))
-    for y, x in set(scene.winners.values()) if not numbers and len(areas) <= MOST_MARKS else ():
-        rectangle(canvas, grid.cell(y, x), "winner spot", max(2.5 - grid.cell_width / 2, 0))
+    else:  # on a photograph, draw only what leaves it visible
+        room = min(min(area[2:]) for area in areas.values()) if areas else 0
+        for area in areas.values() if room >= 6 else ():
+            rectangle(canvas, area, "mesh")
+        for bin, winner in scene.winners.items():
+            if room >= 20 or bin == state.selected:
+                rectangle(canvas, grid.cell(*winner), "winner spot", max(2.5 - grid.cell_width / 2, 0))
     x1, y1, x2, y2 = scene.rounded
     rectangle(canvas, clamped(grid, x1, y1, max(x1, x2) + 1, max(y1, y2) + 1), "outline")
     if state.panel != "input" and state.selected in areas:
@@ -146,9 +153,6 @@ def draw_bins(canvas: Canvas, scene: Scene, grid: Grid) -> None:
 
 def draw_samples(canvas: Canvas, scene: Scene, grid: Grid) -> None:
     state, (i, j) = scene.state, scene.state.selected
-    if scene.maps.as_numbers:
-        marks = {(y, x): "read" for y in scene.reach(0, i) for x in scene.reach(1, j)}
-        draw_numbers(canvas, grid, scene.map, {**marks, **{cell: "winner" for cell, _ in scene.taps}})
     ys, xs = ([at for bin in axis for at in bin] for axis in scene.samples)
     everywhere = [(y, x) for y in ys for x in xs] if len(ys) * len(xs) <= MOST_MARKS else []
     mine = scene.points if len(scene.points) <= MOST_MARKS else []
@@ -161,6 +165,9 @@ def draw_samples(canvas: Canvas, scene: Scene, grid: Grid) -> None:
     ):
         for y, x in points:
             canvas.dot(*near_map(grid, x + 0.5, y + 0.5), radius, style)
+    if scene.maps.as_numbers:  # over the dots, which would hide digits
+        marks = {(y, x): "read" for y in scene.reach(0, i) for x in scene.reach(1, j)}
+        draw_numbers(canvas, grid, scene.map, {**marks, **{cell: "winner" for cell, _ in scene.taps}})
 
     top = table_top(scene)
     if scene.taps:

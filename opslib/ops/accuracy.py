@@ -100,7 +100,8 @@ def accuracy_loop(scores: Array, labels: Array, ties: str) -> Array:
         ahead = 0
         for rival in range(scores.shape[1]):
             score = scores[n, rival, *pixel]
-            if score > true_score or (score == true_score and wins_tie(rival, label, ties)):
+            tied = score == true_score
+            if score > true_score or (tied and wins_tie(rival, label, ties)):
                 ahead += 1
         ranks[sample] = ahead
     return ranks  # a sample is a hit if its rank is below k

@@ -70,7 +70,8 @@ def reduce_loop(x: Array, op: str, axes: Shape, dtype: np.dtype[Any]) -> Array:
 
 
 def cells_of(where: Index, shape: Shape, axes: Shape) -> Iterator[Index]:
-    return itertools.product(*(range(size) if a in axes else [where[a]] for a, size in enumerate(shape)))
+    choices = [range(shape[a]) if a in axes else [i] for a, i in enumerate(where)]
+    return itertools.product(*choices)
 
 
 def starting_value(op: str, dtype: np.dtype[Any]) -> Any:

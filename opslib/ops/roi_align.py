@@ -103,10 +103,8 @@ def sample_points(first: Any, last: Any, count: int, boxes: Boxes) -> list[list[
     length = end - start if boxes.aligned else max(end - start, type(start)(1))
     bin_size = length / count
     samples = boxes.ratio if boxes.ratio > 0 else math.ceil(bin_size)
-    return [
-        [float(start + p * bin_size + (s + 0.5) * bin_size / samples) for s in range(samples)]
-        for p in range(count)
-    ]
+    within = [(s + 0.5) * bin_size / samples for s in range(samples)]
+    return [[float(start + p * bin_size + w) for w in within] for p in range(count)]
 
 
 def neighbours(position: float, limit: int) -> list[tuple[int, float]]:

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from opslib.ops.boxes import as_box_table, as_features, as_output_size, as_scale, by_image, split_boxes
-from opslib.ops.checks import Array, as_choice, as_flag, check_output, wants_loop
+from opslib.ops.checks import Array, Shape, as_choice, as_flag, check_output, wants_loop
 from opslib.ops.window_max import window_max
 
 CONVENTIONS = ("torchvision", "openvino")
 BINS_AT_ONCE = 2**18
+Bins = list[range]
 
 
 class Boxes(NamedTuple):
@@ -74,12 +75,12 @@ def clean_boxes(features: Array, rois: Any, spatial_scale: Any, convention: Any)
     return Boxes(images, corners.astype(number), number(scale), number, len(table))
 
 
-def roi_pool_loop(features: Array, boxes: Boxes, size: tuple[int, int]) -> tuple[Array, Array]:
+def roi_pool_loop(features: Array, boxes: Boxes, size: Shape) -> tuple[Array, Array]:
     _, channels, height, width = features.shape
     pooled = np.zeros((boxes.total, channels, *size), features.dtype)
     winners = np.full(pooled.shape, -1, np.int64)
     for box, image in enumerate(boxes.images):
-        x1, y1, x2, y2 = (round_half_away(corner * boxes.scale) for corner in boxes.corners[box])
+        x1, y1, x2, y2 = map(round_half_away, boxes.corners[box] * boxes.scale)
         row_bins = cut_into_bins(y1, y2, size[0], height, boxes.number)
         column_bins = cut_into_bins(x1, x2, size[1], width, boxes.number)
         for channel in range(channels):
@@ -89,11 +90,15 @@ def roi_pool_loop(features: Array, boxes: Boxes, size: tuple[int, int]) -> tuple
                     for y in rows:
                         for x in columns:
                             value = features[image, channel, y, x]
-                            if winner == -1 or value > best or math.isnan(best) > math.isnan(value):
-                                best, winner = value, y * width + x  # any number beats a NaN
+                            if winner == -1 or beats(value, best):
+                                best, winner = value, y * width + x
                     pooled[box, channel, i, j] = best
                     winners[box, channel, i, j] = winner
     return pooled, winners
+
+
+def beats(value: float, best: float) -> bool:
+    return value > best or (math.isnan(best) and not math.isnan(value))
 
 
 def round_half_away(value: float) -> int:
@@ -103,33 +108,40 @@ def round_half_away(value: float) -> int:
     return whole
 
 
-def cut_into_bins(first: int, last: int, count: int, limit: int, number: Any) -> list[range]:
+def cut_into_bins(first: int, last: int, count: int, limit: int, number: Any) -> Bins:
     length = max(last - first + 1, 1)  # both ends are inside the box
     bin_size = number(length) / count
     bins = []
     for p in range(count):
         start = first + math.floor(p * bin_size)
         stop = first + math.ceil((p + 1) * bin_size)
-        bins.append(range(max(start, 0), min(stop, limit)))  # cut first, and only then clip
+        bins.append(range(max(start, 0), min(stop, limit)))  # clip only after cutting
     return bins
 
 
-def roi_pool_vectorized(features: Array, boxes: Boxes, size: tuple[int, int]) -> Array:
+def roi_pool_vectorized(features: Array, boxes: Boxes, size: Shape) -> Array:
     _, channels, height, width = features.shape
     pooled = np.zeros((boxes.total, channels, *size), features.dtype)
-    scaled = boxes.corners * boxes.scale
-    whole = np.trunc(scaled)
-    x1, y1, x2, y2 = (whole + np.sign(scaled) * (np.abs(scaled - whole) >= 0.5)).astype(np.int64).T
+    rounded = round_all(boxes.corners * boxes.scale)
     for image, chosen in by_image(boxes.images, BINS_AT_ONCE // math.prod(size)):
-        top, bottom = bin_edges(y1[chosen], y2[chosen], size[0], height, boxes.number)
-        left, right = bin_edges(x1[chosen], x2[chosen], size[1], width, boxes.number)
-        edges = np.broadcast_arrays(top[:, :, None], bottom[:, :, None], left[:, None], right[:, None])
-        for block, maxima in window_max(features[image], *(edge.ravel() for edge in edges)):
-            pooled[chosen, block] = maxima.reshape(len(chosen), *size, -1).transpose(0, 3, 1, 2)
+        x1, y1, x2, y2 = rounded[chosen].T
+        top, bottom = bin_edges(y1, y2, size[0], height, boxes.number)
+        left, right = bin_edges(x1, x2, size[1], width, boxes.number)
+        sides = top[:, :, None], bottom[:, :, None], left[:, None], right[:, None]
+        rectangles = [side.ravel() for side in np.broadcast_arrays(*sides)]
+        for block, maxima in window_max(features[image], *rectangles):
+            grids = maxima.reshape(len(chosen), *size, -1)
+            pooled[chosen, block] = grids.transpose(0, 3, 1, 2)
     return pooled
 
 
-def bin_edges(first: Array, last: Array, count: int, limit: int, number: Any) -> tuple[Array, Array]:
+def round_all(values: Array) -> Array:
+    whole = np.trunc(values)
+    rounded = whole + np.sign(values) * (np.abs(values - whole) >= 0.5)
+    return np.asarray(rounded, np.int64)
+
+
+def bin_edges(first: Array, last: Array, count: int, limit: int, number: Any) -> Array:
     """`cut_into_bins` for K boxes at once: starts and stops, each K×count."""
     length = np.maximum(last - first + 1, 1)[:, None]
     p = np.arange(count + 1)
@@ -137,13 +149,14 @@ def bin_edges(first: Array, last: Array, count: int, limit: int, number: Any) ->
         floors, ceilings = p * length // count, -(-p * length // count)
     else:
         cuts = p.astype(number) * (length.astype(number) / count)
-        floors, ceilings = np.floor(cuts).astype(np.int64), np.ceil(cuts).astype(np.int64)
-    return (first[:, None] + floors[:, :-1]).clip(0, limit), (first[:, None] + ceilings[:, 1:]).clip(0, limit)
+        floors, ceilings = np.floor(cuts), np.ceil(cuts)
+    edges = np.array([floors[:, :-1], ceilings[:, 1:]], np.int64)
+    return np.asarray(first[:, None] + edges).clip(0, limit)
 
 
-def box_bins(boxes: Boxes, box: int, size: tuple[int, int], shape: Any) -> tuple[list[range], list[range]]:
+def box_bins(boxes: Boxes, box: int, size: tuple[int, int], shape: Any) -> tuple[Bins, Bins]:
     """The rows and the columns of one box's bins, on a map whose shape ends in H×W."""
-    x1, y1, x2, y2 = (round_half_away(corner * boxes.scale) for corner in boxes.corners[box])
+    x1, y1, x2, y2 = map(round_half_away, boxes.corners[box] * boxes.scale)
     return (
         cut_into_bins(y1, y2, size[0], shape[-2], boxes.number),
         cut_into_bins(x1, x2, size[1], shape[-1], boxes.number),

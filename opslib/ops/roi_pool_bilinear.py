@@ -46,7 +46,8 @@ def roi_pool_bilinear_loop(features: Array, images: Array, corners: Array, size:
                     total = 0.0
                     for row, row_weight in neighbours(y, height):
                         for column, column_weight in neighbours(x, width):
-                            total += row_weight * column_weight * features[image, channel, row, column]
+                            value = features[image, channel, row, column]
+                            total += row_weight * column_weight * value
                     pooled[box, channel, i, j] = total
     return pooled
 

@@ -28,6 +28,8 @@ def in_full(value: Any, depth: int) -> str:
     if isinstance(value, int | np.integer | np.bool_):
         return str(value) if int(value).bit_length() < 150 else f"a {int(value).bit_length():,}-bit integer"
     if isinstance(value, np.ndarray):
+        if value.ndim == 1 and value.size <= MAX_ITEMS and value.dtype.kind in "biuf":
+            return f"[{' '.join(in_full(cell, depth) for cell in value)}]"
         size = "×".join(map(str, value.shape)) + ("-cell" if value.ndim == 1 else "")
         return f"{size or '0-d'} {value.dtype.name} array"
     if isinstance(value, str):

@@ -133,7 +133,7 @@ class Recorder:
             texts[name] = describe(value)
             if isinstance(value, np.ndarray | list) and (cells := self.locate(value, name)):
                 if isinstance(value, np.ndarray) and value is not cells.grid.live:
-                    texts[name] = texts[name].removesuffix("array") + f"view of {cells.grid.name}"
+                    texts[name] += f" (a view of {cells.grid.name})"
             else:
                 call.grids.pop(name, None)
         call.values, call.variables = values, texts

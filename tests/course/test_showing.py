@@ -31,7 +31,7 @@ def test_plots_store_an_image_and_titles_are_no_formulas():
 
 
 def test_a_race_refuses_rivals_that_disagree():
-    assert "peak extra memory" in repr(course.race({"a": sum, "b": np.sum}, np.arange, [3, 9]))
+    assert "peak memory" in repr(course.race({"a": sum, "b": np.sum}, np.arange, [3, 9]))
     with pytest.raises(opslib.OperatorError, match="different answers at size 3"):
         course.race({"a": sum, "b": max}, np.arange, [3, 9])
 

@@ -56,7 +56,7 @@ def test_the_still_is_an_image_and_is_the_same_every_time(widget):
 
 
 def test_an_unknown_keyword_lists_the_real_ones(widget):
-    with pytest.raises(TypeError, match="no keyword 'colour'. There are: "):
+    with pytest.raises(TypeError, match=r"no keyword 'colour'\. There are: "):
         widget.update(colour=1)
 
 

@@ -202,7 +202,7 @@ def overall_accuracy(accuracies: list[float], sizes: list[int]) -> float:
     Batch `i` had `sizes[i]` samples, at least one, and got the fraction `accuracies[i]` of them right.
     Return the fraction of all the samples that were right, not rounded.
 
-    For example, `overall_accuracy([1.0, 0.0], [4, 1])` gives `0.8`.
+    For example, `overall_accuracy([0.5, 1.0], [6, 2])` gives `0.625`.
     """
     hits = 0.0
     for fraction, size in zip(accuracies, sizes, strict=True):

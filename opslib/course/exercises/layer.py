@@ -73,7 +73,7 @@ def split_window(steps: int, threads: int) -> list[tuple[int, int]]:
     `steps // parts` steps, and the last also takes all that remain. The first starts at 0. As in a slice,
     `stop` is one past a part's last step.
 
-    For example, `split_window(10, 4)` gives `[(0, 2), (2, 4), (4, 6), (6, 10)]`.
+    For example, `split_window(11, 3)` gives `[(0, 3), (3, 6), (6, 11)]`.
     """
     parts = min(threads, steps)
     share = steps // parts
@@ -132,7 +132,7 @@ def peak_memory(tensors: list[tuple[int, int, int]]) -> int:
     `tensors` is a list of at least one (first, last, size), in no special order. Each takes `size` bytes
     from step `first` to step `last`, both included. Steps count from 0. No pool can do with less than this.
 
-    For example, `peak_memory([(0, 1, 64), (1, 2, 32), (2, 3, 48)])` gives `96`, at step 1.
+    For example, `peak_memory([(0, 2, 10), (3, 4, 50), (1, 3, 20)])` gives `70`, at step 3.
     """
     peak = 0
     for step in range(max(last for _, last, _ in tensors) + 1):

@@ -18,7 +18,7 @@ def round_half_away(value: float) -> int:
 
     This is how C rounds, and so how ROI pooling rounds a box's corners. `value` may be negative.
 
-    For example, `round_half_away(2.5)` gives `3`, and `round_half_away(-0.5)` gives `-1`.
+    For example, `round_half_away(4.5)` gives `5`, and `round_half_away(-0.5)` gives `-1`.
     """
     whole = math.trunc(value)
     if abs(value - whole) < 0.5:

@@ -1,0 +1,75 @@
+"""What nbval cannot see in the saved lessons."""
+
+import ast
+import importlib
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from opslib.course.exercises import EXERCISES
+from opslib.course.questions import QUESTIONS
+
+FOLDER = Path(__file__).parents[1] / "notebooks"
+LESSONS = {path.name: nbformat.read(path, 4) for path in sorted(FOLDER.glob("*.ipynb"))}
+PUBLIC = {"opslib", "opslib.course", "opslib.data", "opslib.digit_reader", "opslib.explore", "opslib.runtime"}
+pytestmark = pytest.mark.parametrize("name", LESSONS)
+
+
+def cells(name, kind):
+    return [cell for cell in LESSONS[name].cells if cell.cell_type == kind]
+
+
+def text(name, kind):
+    return "\n".join(cell.source for cell in cells(name, kind))
+
+
+def test_saved_executed_with_its_pictures(name):
+    assert "widgets" not in LESSONS[name].metadata
+    for cell in cells(name, "code"):
+        assert cell.execution_count and cell.outputs, cell.source
+        saved = str(cell.outputs)
+        assert "widget-view" not in saved and "stderr" not in saved
+        if re.search(r"^(show_images|show_lifetimes|chart|race)\(", cell.source, re.M):
+            assert "'image/png'" in saved
+        if re.search(r"^(explore\.\w+|show)\(", cell.source, re.M):
+            assert "data:image/svg+xml" in saved  # a refused input would leave only a message
+
+
+def test_lines_fit_the_page(name):
+    sources = [o.data.get("text/markdown", "") for c in cells(name, "code") for o in c.outputs if "data" in o]
+    assert max(map(len, text(name, "code").splitlines())) <= 104
+    assert all(len(line) <= 91 for code in sources if code.startswith("````") for line in code.splitlines())
+
+
+def test_links_lead_somewhere_and_formulas_need_no_script(name):
+    prose = text(name, "markdown")
+    assert set(re.findall(r"\]\((.*?)\)", re.sub(r"`.*?`", "", prose))) <= set(LESSONS)
+    assert "$" not in prose
+
+
+def test_it_holds_its_exercises_as_the_checker_states_them(name):
+    code, prose = text(name, "code"), text(name, "markdown").replace("`my_", "`")
+    mine = {key: exercise for key, exercise in EXERCISES.items() if exercise.lesson == name[:2]}
+    assert set(re.findall(r'check\("(\w+)", my_', code)) == set(mine)
+    for exercise in mine.values():
+        assert exercise.stub.strip() in code
+        assert exercise.task.strip() in prose
+    asked = re.findall(r'ask\("(.*?)"\)', code)
+    assert len(asked) >= 2
+    assert set(asked) == {key for key, question in QUESTIONS.items() if question.lesson == name[:2]}
+
+
+def test_it_uses_only_public_names(name):
+    """A learner's saved copy must keep working after an upgrade."""
+    for node in ast.walk(ast.parse(re.sub(r"^%timeit.*? -r \d+ ", "", text(name, "code"), flags=re.M))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("opslib"):
+            used = [(node.module, alias.name) for alias in node.names]
+        elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            used = [(module, node.attr) for module in PUBLIC if module.split(".")[-1] == node.value.id]
+        else:
+            continue
+        for module, attribute in used:
+            assert module in PUBLIC
+            assert f"{module}.{attribute}" in PUBLIC or attribute in importlib.import_module(module).__all__
