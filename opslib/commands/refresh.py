@@ -70,6 +70,9 @@ def refresh_cell(cell: NotebookNode, count: int, kernel: Kernel, everything: boo
     cell.outputs = steady(fresh if compared or everything or not cell.outputs else cell.outputs, count)
     cell.execution_count = count
 
+    marked = [line for line in cell.source.splitlines() if re.search(r"#\s*NBVAL_", line)]
+    if not all(list(find_comment_markers(line)) for line in marked):
+        return "nbval does not see its marker, which must be spelled exactly and stand alone on its line"
     shown = [output.data.get("text/plain", "") for output in cell.outputs if "data" in output]
     has_result = any(output.output_type == "execute_result" for output in fresh)
     if has_result and re.search(r";\s*(#.*)?$", cell.source.rstrip()):

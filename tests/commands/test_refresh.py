@@ -78,6 +78,12 @@ def test_a_failing_cell_leaves_the_file(opslib, tmp_path, source, cause):
     assert path.read_bytes() == before and list(tmp_path.iterdir()) == [path]
 
 
+def test_warns_of_a_marker_that_nbval_would_miss(opslib, tmp_path):
+    cells = ["# NBVAL_IGNORE_OUTPUT: it varies", "1  # NBVAL_SKIP", "# NBVAL_IGNORE", "# NBVAL_IGNORE_OUTPUT"]
+    warnings = opslib("refresh", save(tmp_path / "a.ipynb", *cells))[1]
+    assert warnings.count("does not see its marker") == 3 and "code cell 4" not in warnings
+
+
 def test_an_endless_cell_is_stopped(opslib, tmp_path):
     status, said = opslib("refresh", "--timeout", "0.2", save(tmp_path / "a.ipynb", "while True: pass"))
     assert status == 1 and "still running after 0.2 seconds" in said
