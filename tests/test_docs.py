@@ -3,6 +3,7 @@
 import doctest
 import re
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
@@ -15,7 +16,7 @@ pytestmark = pytest.mark.parametrize(
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
-    for block in re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S):
+    for block in map(dedent, re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.S)):
         if block.startswith(">>>"):
             example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
             assert doctest.DocTestRunner().run(example, clear_globs=False).failed == 0

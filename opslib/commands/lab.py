@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from opslib.commands import make_folder, shipped_lessons, write_whole
@@ -70,6 +71,8 @@ def run(folder: Path, launch: bool, update: bool, jupyter_options: list[str]) ->
     if launch:
         sys.stdout.flush()
         prefer_this_environment()
+        # So that `opslib doctor` is found in Lab's terminal, even if the environment was never activated.
+        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         from jupyterlab.labapp import LabApp
 
         first = shipped_lessons()[0].name

@@ -142,7 +142,7 @@ def draw_array(
     # Every cell that could come into view decides the width, so that no number is ever cut.
     rivals = blocks if blocks.size <= 1024 else blocks[at[-blocks.ndim : -2]][rows.start : rows.stop]
     rivals = rivals[..., max(at[-1] - 32, 0) : at[-1] + 32]
-    cell_width = max(30, 10 + DIGIT_WIDTH * max(len(number(value)) for value in rivals.flat))
+    cell_width = max(30, 10 + DIGIT_WIDTH * max(len(number(value)) for value in rivals.ravel()))
     columns = part(blocks.shape[-1], (width - gutter) / cell_width, at[-1])
     block_width = max(gutter + len(columns) * cell_width, 22 * rank * bool(lead)) + 12
     block_height = header + len(rows) * CELL_HEIGHT + 6

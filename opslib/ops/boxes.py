@@ -1,11 +1,21 @@
 """What the three ROI operators take: a feature map, boxes and an output size."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from opslib.ops.checks import Array, OperatorError, as_array, as_ints, as_positive, brief, first_where
+from opslib.ops.checks import (
+    Array,
+    OperatorError,
+    as_array,
+    as_ints,
+    as_positive,
+    brief,
+    check_output,
+    first_where,
+)
 
 MAX_OUTPUT_SIDE = 1024
 MAX_CORNER = 2**31  # frameworks keep a scaled corner in an int32
@@ -100,6 +110,13 @@ def split_boxes(op: str, table: Array, image_count: int, scale: float) -> tuple[
             name = ("x1", "y1", "x2", "y2")[side]
             raise OperatorError(f"{op}: box {box} has {name} = {corners[box, side]:g}, but {rule}.")
     return images.astype(np.intp), corners
+
+
+def count_outputs(op: str, boxes: int, features: Array, size: tuple[int, int], itemsize: int) -> int:
+    """The cells of the output, if that is allowed. With no channels the bins are still work, so count one."""
+    shape = (boxes, max(features.shape[1], 1), *size)
+    check_output(op, shape, itemsize)
+    return math.prod(shape)
 
 
 def float_types(features: Array) -> tuple[np.dtype[Any], np.dtype[Any]]:

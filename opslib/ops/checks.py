@@ -56,6 +56,10 @@ def as_int(op: str, name: str, value: Any, low: int | None = None, high: int | N
     if number is None:
         fix = " To divide, use // instead of /." if isinstance(value, float) and value.is_integer() else ""
         raise OperatorError(f"{op}: {name} is {brief(value)}, but must be an integer.{fix}")
+    if number.bit_length() > 128:
+        raise OperatorError(
+            f"{op}: {name} is an integer of {number.bit_length():,} bits, far above any limit."
+        )
     if low is not None and number < low:
         raise OperatorError(f"{op}: {name} is {number}, but must be at least {low}.")
     if high is not None and number > high:

@@ -11,12 +11,14 @@ from opslib.ops.boxes import (
     as_output_size,
     as_scale,
     by_image,
+    count_outputs,
     float_types,
     split_boxes,
 )
-from opslib.ops.checks import Array, OperatorError, as_flag, as_int, check_output, wants_loop
+from opslib.ops.checks import Array, OperatorError, as_flag, as_int, wants_loop
 
 MAX_SAMPLES_A_SIDE = 4096  # along one side of one bin
+MAX_SAMPLE_POSITIONS = 2**24  # along both sides of all boxes
 WEIGHTS_AT_ONCE = 2**20
 
 
@@ -52,20 +54,28 @@ def roi_align(
     features = as_features("roi_align", features)
     size = as_output_size("roi_align", output_size)
     boxes = clean_boxes(features, rois, spatial_scale, sampling_ratio, aligned)
-    shape = (len(boxes.images), features.shape[1], *size)
     result = float_types(features)[1]
-    check_output("roi_align", shape, result.itemsize)
+    cells = count_outputs("roi_align", len(boxes.images), features, size, result.itemsize)
     samples = sample_layout(boxes, size)[2]
+    check_samples(samples, size)
+    visits = 4 * cells * int(samples.clip(1).prod(axis=1).sum()) / max(len(samples), 1)
+    twin = roi_align_loop if wants_loop("roi_align", impl, visits) else roi_align_vectorized
+    with np.errstate(invalid="ignore", over="ignore"):
+        return twin(features, boxes, size).astype(result, copy=False)
+
+
+def check_samples(samples: Array, size: tuple[int, int]) -> None:
     if samples.max(initial=0) > MAX_SAMPLES_A_SIDE:
         raise OperatorError(
             f"roi_align: box {samples.max(axis=1).argmax()} needs {samples.max():,} samples along one side "
             f"of a bin, above the limit of {MAX_SAMPLES_A_SIDE:,} samples. "
             "Check its corners and spatial_scale, or set sampling_ratio=2."
         )
-    visits = 4 * int(samples.clip(1).prod(axis=1).sum()) * max(shape[1], 1) * math.prod(size)
-    twin = roi_align_loop if wants_loop("roi_align", impl, visits) else roi_align_vectorized
-    with np.errstate(invalid="ignore", over="ignore"):
-        return twin(features, boxes, size).astype(result, copy=False)
+    if (positions := int((samples * size).sum())) > MAX_SAMPLE_POSITIONS:
+        raise OperatorError(
+            f"roi_align: the boxes need {positions:,} sample rows and columns, above the limit of "
+            f"{MAX_SAMPLE_POSITIONS:,}. Check their corners and sampling_ratio, or work in smaller batches."
+        )
 
 
 def clean_boxes(features: Array, rois: Any, spatial_scale: Any, sampling_ratio: Any, aligned: Any) -> Boxes:

@@ -6,11 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from opslib.ops.boxes import as_box_table, as_features, as_output_size, as_scale, by_image, split_boxes
-from opslib.ops.checks import Array, Shape, as_choice, as_flag, check_output, wants_loop
+from opslib.ops.boxes import (
+    as_box_table,
+    as_features,
+    as_output_size,
+    as_scale,
+    by_image,
+    count_outputs,
+    split_boxes,
+)
+from opslib.ops.checks import Array, Shape, as_choice, as_flag, as_int, wants_loop
 from opslib.ops.window_max import window_max
 
 CONVENTIONS = ("torchvision", "openvino")
+MAX_INDEXED_BINS = 2**20  # winners are found one bin at a time
 BINS_AT_ONCE = 2**18
 Bins = list[range]
 
@@ -49,12 +58,18 @@ def roi_pool(
     size = as_output_size("roi_pool", output_size)
     boxes = clean_boxes(features, rois, spatial_scale, convention)
     return_indices = as_flag("roi_pool", "return_indices", return_indices)
-    shape = (boxes.total, features.shape[1], *size)
-    check_output("roi_pool", shape, features.itemsize + 8 * return_indices)
+    cells = count_outputs("roi_pool", boxes.total, features, size, features.itemsize + 8 * return_indices)
+    if return_indices:
+        as_int(
+            "roi_pool",
+            "the number of bins with indices",
+            boxes.total * math.prod(size),
+            high=MAX_INDEXED_BINS,
+        )
 
     sides = (boxes.corners[:, 2:] - boxes.corners[:, :2]) * boxes.scale
-    reads = (sides.clip(0, features.shape[:1:-1]) + size[::-1]).prod(axis=1).sum() * shape[1]
-    if wants_loop("roi_pool", impl, max(reads, math.prod(shape))):
+    reads = (sides.clip(0, features.shape[:1:-1]) + size[::-1]).prod(axis=1).sum() * features.shape[1]
+    if wants_loop("roi_pool", impl, max(reads, cells)):
         pooled, winners = roi_pool_loop(features, boxes, size)
     else:
         pooled = roi_pool_vectorized(features, boxes, size)

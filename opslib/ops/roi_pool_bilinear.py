@@ -5,8 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from opslib.ops.boxes import as_box_table, as_features, as_output_size, by_image, float_types, split_boxes
-from opslib.ops.checks import Array, check_output, wants_loop
+from opslib.ops.boxes import (
+    as_box_table,
+    as_features,
+    as_output_size,
+    by_image,
+    count_outputs,
+    float_types,
+    split_boxes,
+)
+from opslib.ops.checks import Array, wants_loop
 
 CELLS_AT_ONCE = 2**18
 
@@ -25,9 +33,7 @@ def roi_pool_bilinear(features: Any, rois: Any, output_size: Any, *, impl: str =
     size = as_output_size(op, output_size)
     images, corners = split_boxes(op, as_box_table(op, rois, len(features)), len(features), 1.0)
     working, result = float_types(features)
-    shape = (len(images), features.shape[1], *size)
-    check_output(op, shape, result.itemsize)
-    loop = wants_loop(op, impl, 4 * math.prod(shape))
+    loop = wants_loop(op, impl, 4 * count_outputs(op, len(images), features, size, result.itemsize))
     twin = roi_pool_bilinear_loop if loop else roi_pool_bilinear_vectorized
     with np.errstate(invalid="ignore", over="ignore"):
         return twin(features, images, corners.astype(working), size).astype(result, copy=False)

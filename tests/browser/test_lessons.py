@@ -28,7 +28,9 @@ def expect_stills(page):
     assert still.locator("img").evaluate("image => image.naturalWidth") == 800
     expect(still).to_contain_text("to make it live")
     expect(
-        page.get_by_text(re.compile("model not found|Loading widget|No renderer|Error displaying")).locator("visible=true")
+        page.get_by_text(re.compile("model not found|Loading widget|No renderer|Error displaying")).locator(
+            "visible=true"
+        )
     ).to_have_count(0)
 
 

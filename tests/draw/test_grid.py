@@ -31,6 +31,10 @@ def test_the_focus_is_always_in_view_and_inside_the_width(shape):
     assert ("showing" in canvas.svg("")) == bool(shape)
 
 
+def test_every_rank_that_numpy_allows():
+    assert ">7<" in side_by_side({"x": np.full((1,) * 40, 7)}).svg("")
+
+
 def test_panels_that_fit_are_never_cut():
     canvas = side_by_side({f"<{n}>": np.full((3, 9), n * 1000) for n in range(4)})
     assert "showing" not in canvas.svg("")

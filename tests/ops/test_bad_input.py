@@ -42,6 +42,7 @@ HUGE = np.broadcast_to(0.0, (10**5, 10**5))
         ((F, BOX, (1, 2, 3)), "height, width"),
         ((F, BOX, 10**6), "limit of 1,024"),
         ((F, BOX * 1000, 1000), "bytes, above the limit"),
+        ((F[:, :0], BOX * 1000, 1000), "bytes, above the limit"),
     ],
 )
 def test_roi_operators(op, args, cause, impl):
@@ -59,9 +60,12 @@ def test_roi_operators(op, args, cause, impl):
         ],
         (roi_pool, (F, BOX, 2), {"convention": "caffe"}, "one of 'torchvision', 'openvino'"),
         (roi_align, (F, [[0, 0, 1e9, 1]], 2), {}, "samples along one side"),
+        (roi_align, (F, BOX * 20, 1000, 1, 4000), {}, "sample rows and columns, above the limit"),
+        (roi_pool, (F, BOX * 20, 1000), {"return_indices": True}, "bins with indices .* limit"),
         (roi_align, (F, BOX, 2, 1, 10**6), {}, "sampling_ratio .* limit"),
         (roi_align, (F, BOX, 2), {"aligned": "no"}, "True or False"),
         (reshape, (np.zeros(24), (5, -1)), {}, "not a multiple of 5. .*: 1, 2, 3, 4, 6, 8, 12, 24.$"),
+        (reshape, (X, 10**5000), {}, "far above any limit"),
         (reshape, (X, (4, 2)), {}, "it holds 8"),
         (reshape, (X, (-2, 3)), {}, "at least -1"),
         (reshape, (X, (-1, -1)), {}, "more than one -1"),
