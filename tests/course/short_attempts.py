@@ -10,14 +10,20 @@ SHORT_ATTEMPTS = {
         "f = lambda index, strides, offset: offset + sum(np.multiply(index, strides))",
         [("offset + ", "", "start=never")],
     ),
-    "index_at": ("f = lambda p, shape: list(np.ndindex(shape))[p]", [("[p]", "[p][::-1]", "order=reversed")]),
+    "index_at": (
+        "f = lambda p, shape: [p // math.prod(shape[i + 1:]) % n for i, n in enumerate(shape)]",
+        [("(shape)]", "(shape)][::-1]", "order=reversed"), ("//", "/", "fastest=fractions")],
+    ),
     "channels_first": (
         "f = lambda p, h, w, c: [p[i::c].reshape(h, w) for i in range(c)]",
         [("p[i::c]", "p[i * h * w:(i + 1) * h * w]", "moves=reshape")],
     ),
     "reduced_shape": (
         "f = lambda s, a, keep: sum(([1] * keep if i == a % len(s) else [n] for i, n in enumerate(s)), [])",
-        [(" % len(s)", "", "finds=no_negatives")],
+        [
+            (" % len(s)", "", "finds=no_negatives"),
+            ("a % len(s)", "(a % len(s) if keep else s.index(s[a]))", "finds=by_size"),
+        ],
     ),
     "argmin_last": (
         "f = lambda row: len(row) - 1 - row[::-1].argmin()",
@@ -40,7 +46,11 @@ SHORT_ATTEMPTS = {
     ),
     "bin_edges": (
         "f = lambda a, b, n: [(a + p*(b-a+1) // n, a - (-(p+1) * (b-a+1) // n)) for p in range(n)]",
-        [("- (-(p", "+ ((p", "edges=floor"), ("a+1", "a", "end=exclusive")],
+        [
+            ("- (-(p", "+ ((p", "edges=floor"),
+            ("a+1", "a", "end=exclusive"),
+            ("a + p*(b-a+1) // n", "int(a + p*(b-a+1) / n)", "origin=truncated"),
+        ],
     ),
     "bilinear": (
         "f = lambda m, y, x: np.interp(y, range(len(m)), [np.interp(x, range(len(r)), r) for r in m])",

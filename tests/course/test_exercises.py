@@ -73,6 +73,11 @@ def test_a_slip_is_named_and_shown_on_a_small_input(name, old, new, cause):
     assert max(map(np.size, example)) <= (20 if "unstable" in cause else 12)
 
 
+def test_swapped_slices_are_not_blamed_on_a_clip_that_is_not_there():
+    source = edit(EXERCISES["roi_pool"].worked, "[rows, columns]", "[columns, rows]")
+    assert check("roi_pool", define(source, "my_roi_pool")).labels == ["corners=slices_xy_unclipped"]
+
+
 def test_three_mistakes_at_once_are_all_named():
     source = edit(edit(ROI_POOL, "rnd(v * s", "round(v * s"), ".max()", ".max(initial=0)")
     result = check("roi_pool", define(edit(source, "x1, y1, x2, y2 =", "y1, x1, y2, x2 =")))

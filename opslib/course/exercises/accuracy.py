@@ -200,7 +200,7 @@ def overall_accuracy(accuracies: list[float], sizes: list[int]) -> float:
     """Return the accuracy over all samples, given that of each batch.
 
     Batch `i` had `sizes[i]` samples, at least one, and got the fraction `accuracies[i]` of them right.
-    Return the fraction of all the samples that were right, not rounded.
+    Both are lists. Return the fraction of all the samples that were right, not rounded.
 
     For example, `overall_accuracy([0.5, 1.0], [6, 2])` gives `0.625`.
     """

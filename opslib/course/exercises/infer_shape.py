@@ -16,7 +16,7 @@ def infer_shape(shape: Shape, target: Shape) -> Shape:
     that makes this so. A 0 is a size like any other, and no value is below -1. Raise `ValueError` if the
     target does not fit, if it has more than one -1, or if it has both a -1 and a 0.
 
-    For example, `infer_shape((2, 3, 4), (-1, 6))` gives `(4, 6)`, and the target `(5, -1)` is refused.
+    For example, `infer_shape((3, 5, 2), (-1, 3))` gives `(10, 3)`, and the target `(4, -1)` is refused.
     """
     elements = math.prod(shape)
     known = math.prod(size for size in target if size != -1)

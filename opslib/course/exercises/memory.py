@@ -18,8 +18,8 @@ from opslib.ops.checks import Array, Shape
 def dense_strides(shape: Shape, itemsize: int) -> Shape:
     """Return the strides, in bytes, of an array with no padding.
 
-    An axis's stride is the number of bytes that one step along it moves. The elements lie in row-major
-    order, so a step along the last axis moves one element, which is `itemsize` bytes. `shape` has one to
+    An axis's stride is the number of bytes that one step along it moves. The elements lie row after
+    row, so a step along the last axis moves one element, which is `itemsize` bytes. `shape` has one to
     four axes. Return one stride for each, in the same order.
 
     For example, `dense_strides((2, 3), 4)` gives `(12, 4)`.
@@ -125,7 +125,7 @@ def pull(buffer: Array, shape: Shape, element_strides: Shape, element_offset: in
     `buffer` is a flat array of floats, and `shape` is (rows, columns). Element (0, 0) is at
     `buffer[element_offset]`. One row down moves `element_strides[0]` places, and one column to the right
     moves `element_strides[1]`, which is not always 1. Strides are positive, and count elements, not bytes.
-    Return the dense array of that shape.
+    Return an array of that shape.
 
     For example, `pull(np.array([0., 7, 2, 0, 4, 8]), (2, 2), (3, 1), 1)` gives `[[7, 2], [4, 8]]`.
     """

@@ -44,7 +44,7 @@ def reduced_model(
     kept = (1,) * {"if_asked": keepdims, "never": False, "always": True, "opposite": not keepdims}[keeps]
     if finds == "no_negatives" and axis < 0:
         return shape
-    if finds == "by_size":
+    if finds == "by_size" and not kept:
         axis = shape.index(shape[axis])
     if finds != "slices":
         axis %= len(shape)

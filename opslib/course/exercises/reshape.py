@@ -35,8 +35,13 @@ def index_case(rng: Random, size: int) -> Arguments:
 
 
 def index_model(position: int, shape: Shape, *, fastest: str = "last", order: str = "outermost") -> Any:
+    index: list[float]
     if fastest == "no_carry":
         index = [position % size for size in shape]
+    elif fastest == "fractions":
+        index, left = [], float(position)
+        for size in reversed(shape):
+            index, left = [left % size, *index], left / size
     elif fastest == "no_wrap":
         index = [position // math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
     else:
@@ -55,6 +60,7 @@ INDEX_AT = Exercise(
             "first": "You let the first axis count fastest (column-major); in row-major order the last does.",
             "no_carry": "You take each remainder from the same position. Divide it by the size as you go.",
             "no_wrap": "You divide, but never take the remainder, so an index can run past its axis.",
+            "fractions": "You divide with `/`, which leaves a fraction. Use `//`.",
         },
         "order": {"reversed": "You return the index in reverse: the first axis comes first."},
     },

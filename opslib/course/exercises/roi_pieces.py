@@ -88,7 +88,7 @@ def edges_model(
         "exclusive": last - first,
         "exclusive_min_1": max(last - first, 1),
     }[end]
-    shift, (share, extra) = first if origin == "box" else 0, divmod(length, count)
+    shift, (share, extra) = 0 if origin == "zero" else first, divmod(length, count)
     bins = []
     for p in range(count):
         low, high = p * length / count, (p + 1) * length / count
@@ -108,7 +108,7 @@ def edges_model(
             "size_rounded_up": (p * (share + bool(extra)), (p + 1) * (share + bool(extra))),
             "array_split": (p * share + min(p, extra), (p + 1) * share + min(p + 1, extra)),
         }[edges]
-        bins.append((shift + start, shift + stop))
+        bins.append((int(shift + low) if origin == "truncated" else shift + start, shift + stop))
     return bins
 
 
@@ -147,7 +147,14 @@ BIN_EDGES = Exercise(
     answer=edges_answer,
     cases=edges_case,
     model=edges_model,
-    mistakes=EDGE_MISTAKES,
+    mistakes={
+        **EDGE_MISTAKES,
+        "origin": {
+            **EDGE_MISTAKES["origin"],
+            # The whole operator clips at 0, so only this exercise can show it.
+            "truncated": "You round a start with `int`, which takes -0.5 up to 0. Use `math.floor`.",
+        },
+    },
     hints=(
         "The length is `last - first + 1`. A bin is `length / count` long, which need not be whole.",
         "Measured from `first`, bin p runs from `p * length / count` to `(p + 1) * length / count`.",

@@ -94,8 +94,10 @@ ROI_POOL = Exercise(
             "xywh": "You read the box's last two numbers as a width and a height, but they are the "
             "far corner.",
             "xywh_rounded": "You add the far corner to the near one, as if it were a width and a height.",
-            "slices_xy": "You swap x and y when you slice. Rows come first: "
-            "`feature_map[top:bottom, left:right]`.",
+            **dict.fromkeys(
+                ["slices_xy", "slices_xy_unclipped"],
+                "You swap x and y when you slice. Rows come first: `feature_map[top:bottom, left:right]`.",
+            ),
             "indices_xy": "You swap x and y when you read a cell. Rows come first: `feature_map[y, x]`.",
         },
         **EDGE_MISTAKES,

@@ -80,6 +80,8 @@ def pool_model(
     empty: str = "zero",
     output: str = "max",
 ) -> Any:
+    if corners == "slices_xy_unclipped":  # a slice clips the far edge of whichever axis it is put on
+        feature_map = feature_map.T
     (height, width), grid, to_int = (
         feature_map.shape,
         feature_map.tolist(),

@@ -26,7 +26,7 @@ QUESTIONS = [
     Question(
         "roi_pool.rounding",
         "05",
-        "The box runs from x = 0 to x = 5 in the image, and the map is half that size. "
+        "The box runs from x = 0 to x = 5 in the image, and the map is half the image's size. "
         "What does its one bin give?",
         "row = np.array([1, 4, 6, 8, 9, 12])\n"
         "box = [0, 0, 5, 0]\n"

@@ -20,7 +20,7 @@ QUESTIONS = [
         "00",
         "Small rules decide what an operator returns. What does Python make of these halves?",
         "halves = np.array([0.5, 1.5, 2.5])\n[round(half) for half in halves]",
-        "Python rounds a half to the even number. C rounds it away from zero, so a port can be one cell off.",
+        "Python rounds a half to the even number. C rounds it away from zero, so the two can disagree.",
         {
             "np.floor(halves + 0.5)": (
                 "That is the rule from school, and C's. Python rounds a half to the even number."
@@ -117,7 +117,7 @@ QUESTIONS = [
         "02",
         "An exported ONNX model holds this target. What shape comes out?",
         'shape = (2, 3, 4)\nopslib.infer_shape(shape, (0, -1), convention="onnx")',
-        "In ONNX a 0 copies the input's size at that position, and the -1 takes the rest.",
+        "In ONNX a 0 copies the input's size on that axis, and the -1 takes the rest.",
         {
             "opslib.infer_shape(shape, (0, -1))": (
                 "That is NumPy's answer, where 0 is a size. In ONNX it copies the input's."
@@ -205,9 +205,7 @@ QUESTIONS = [
             "opslib.accuracy(scores, labels, 2) - opslib.accuracy(scores, labels, 1)": (
                 "That counts second place alone. First place is in the top two as well."
             ),
-            "opslib.accuracy(scores, labels, 3)": (
-                "That lets rank 2 in. Ranks start at 0, so the top two are ranks 0 and 1."
-            ),
+            "opslib.accuracy(scores, labels, 3)": ("That is top-3. With k = 2, third place is a miss."),
         },
         form="{:.0%}",
     ),
