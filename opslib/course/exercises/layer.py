@@ -33,11 +33,14 @@ def border_answer(row: Array, lanes: int) -> Array:
     return tensor.buffer.view(row.dtype)
 
 
-def border_model(row: Array, lanes: int, *, width: str = "least", fill: str = "last") -> Any:
+def border_model(
+    row: Array, lanes: int, *, width: str = "least", fill: str = "last", join: str = "after"
+) -> Any:
     over = len(row) % lanes
     missing = {"least": -len(row) % lanes, "full": lanes - over, "remainder": over}[width]
     value = {"last": row[-1], "zero": 0, "first": row[0]}[fill]
-    return [*row, *[value] * missing]
+    border = [value] * missing
+    return [*row, *border] if join == "after" else row + border
 
 
 ADD_BORDER = Exercise(
@@ -58,6 +61,7 @@ ADD_BORDER = Exercise(
             "first": "You fill the border with the first value. Replicating copies the nearest one, "
             "the last.",
         },
+        "join": {"plus": "On an array, `+` adds the values and joins nothing. Use `np.concatenate`."},
     },
     hints=(
         "`len(row) % lanes` values are in the last load. How many does it lack, and what if that is 0?",
@@ -148,7 +152,8 @@ def peak_answer(tensors: list[tuple[int, int, int]]) -> Any:
 
 def lifetimes_case(rng: Random, size: int) -> Arguments:
     firsts = [rng.randint(0, size + 1) for _ in range(rng.randint(1, size + 1))]
-    return ([(first, first + rng.randint(0, 2), 16 * rng.randint(1, 6)) for first in firsts],)
+    # None ends at step 0, where a `range` that stops one short would be empty, and hide that mistake.
+    return ([(first, max(first + rng.randint(0, 2), 1), 16 * rng.randint(1, 6)) for first in firsts],)
 
 
 def peak_model(tensors: list[tuple[int, int, int]], *, life: str = "inclusive", steps: str = "all") -> Any:

@@ -28,10 +28,25 @@ def pull_no_loop(buffer: Array, shape: Shape, element_strides: Shape, element_of
     return buffer[element_offset + down + across]
 
 
+def pull_model(
+    buffer: Array, shape: Shape, strides: Shape, offset: int, *, column: str = "made", **others: str
+) -> Any:
+    if column == "made":
+        return PULL.model(buffer, shape, strides, offset, **others)
+    return buffer[offset + np.arange(shape[0]) * strides[0] + np.arange(shape[1]) * strides[1]]
+
+
 PULL_NO_LOOP = replace(
     PULL,
     lesson="08",
     solution=pull_no_loop,
+    model=pull_model,
+    mistakes={
+        **PULL.mistakes,
+        "column": {
+            "missing": "You add two flat arrays of places. Make the rows' one a column, with `[:, None]`."
+        },
+    },
     no_loop=True,
     hints=(
         "Indexing with an array of places gives an array of the same shape: `buffer[places]`.",
@@ -57,10 +72,29 @@ def accuracy_no_loop(scores: Array, labels: Array, k: int) -> float:
     return float(np.mean(is_ahead.sum(axis=1) < k))
 
 
+def accuracy_model(scores: Array, labels: Array, k: int, *, column: str = "made", **others: str) -> Any:
+    if column == "made":
+        return ACCURACY.model(scores, labels, k, **others)
+    true_scores = scores[np.arange(len(labels)), labels]
+    true_scores = true_scores[:, None] if column == "labels" else true_scores
+    labels = labels[:, None] if column == "scores" else labels
+    is_ahead = (scores > true_scores) | ((scores == true_scores) & (np.arange(scores.shape[1]) < labels))
+    return np.mean(is_ahead.sum(axis=1) < k)
+
+
 ACCURACY_NO_LOOP = replace(
     ACCURACY,
     lesson="08",
     solution=accuracy_no_loop,
+    model=accuracy_model,
+    mistakes={
+        **ACCURACY.mistakes,
+        "column": {
+            "scores": "Your true scores line up with the classes, not with the samples. Add `[:, None]`.",
+            "labels": "Your labels line up with the classes, not with the samples. Use `labels[:, None]`.",
+            "neither": "Your true scores and labels line up with the classes. Give each a `[:, None]`.",
+        },
+    },
     no_loop=True,
     hints=(
         "`scores[np.arange(len(labels)), labels]` picks every sample's true score at once.",

@@ -1,6 +1,7 @@
 """Lesson 06: reading between cells, placing samples, and RoIAlign from the two."""
 
 import math
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -8,10 +9,7 @@ import numpy as np
 
 import opslib
 from opslib.course.exercise import Arguments, Exercise
-from opslib.course.exercises.common import (
-    numbers,
-    require,
-)
+from opslib.course.exercises.common import numbers, require
 from opslib.ops.checks import Array
 
 
@@ -44,12 +42,21 @@ def point_case(rng: Random, size: int) -> Arguments:
 
 
 def bilinear_model(
-    feature_map: Array, y: float, x: float, *, axes: str = "yx", weights: str = "near", edge: str = "clamped"
+    feature_map: Array,
+    y: float,
+    x: float,
+    *,
+    axes: str = "yx",
+    weights: str = "near",
+    edge: str = "clamped",
+    floor: Callable[[float], int] = math.floor,
 ) -> Any:
     y, x = (y, x) if axes == "yx" else (x, y)
-    top, left = math.floor(y), math.floor(x)
+    top, left = floor(y), floor(x)
     bottom, right, down, across = top + 1, left + 1, y - top, x - left
-    if edge != "unclamped":
+    if edge in ("ceil_twice", "ceil_zero"):
+        bottom, right = math.ceil(y), math.ceil(x)
+    elif edge != "unclamped":
         bottom, right = min(bottom, feature_map.shape[0] - 1), min(right, feature_map.shape[1] - 1)
     down, across = {
         "near": (down, across),
@@ -59,7 +66,9 @@ def bilinear_model(
         "floor": (0, 0),
         "nearest": (round(y) - top, round(x) - left),
     }[weights]
-    up, back = (bottom - y, right - x) if edge == "weightless" else (1 - down, 1 - across)
+    up, back = (bottom - y, right - x) if edge in ("weightless", "ceil_zero") else (1 - down, 1 - across)
+    if edge == "ceil_twice":
+        down, across = 1 - (bottom - y), 1 - (right - x)
     upper, lower = (back * feature_map[row, left] + across * feature_map[row, right] for row in (top, bottom))
     return up * upper + down * lower
 
@@ -77,6 +86,8 @@ BILINEAR_MISTAKES = {
         "unclamped": "On the last row or column you read a neighbour beyond the edge. Clamp its index.",
         "weightless": "On the last row or column your weights add up to 0: you take them from the "
         "clamped index.",
+        "ceil_twice": "At a whole number, floor and ceil are the same cell, and you count it twice.",
+        "ceil_zero": "At a whole number, floor and ceil are the same cell, and both your weights are 0.",
     },
 }
 
@@ -221,7 +232,11 @@ def align_model(
     axes: str = "yx",
     weights: str = "near",
     edge: str = "clamped",
+    output: str = "rows",
 ) -> Any:
+    # These two mistakes put samples below 0, where a learner's int() is not floor().
+    floor = int if shift == "before_int" or place == "edge_int" else math.floor
+    shift, place = shift.removesuffix("_int"), place.removesuffix("_int")
     factor = {"multiply": spatial_scale, "divide": 1 / spatial_scale, "ignore": 1}[scale]
     moved = {"after": -0.5, "none": 0, "before": -0.5 * factor, "added": 0.5}[shift]
     x1, y1, x2, y2 = (corner * factor + moved for corner in box)
@@ -230,7 +245,10 @@ def align_model(
         for side in ((y1, y2), (x1, x2))
     )
     ys, xs = (ys, xs) if axes == "yx" else (xs, ys)
-    return [[bilinear_model(feature_map, y, x, weights=weights, edge=edge) for x in xs] for y in ys]
+    pooled = [
+        [bilinear_model(feature_map, y, x, weights=weights, edge=edge, floor=floor) for x in xs] for y in ys
+    ]
+    return pooled if output == "rows" else np.transpose(pooled)
 
 
 ROI_ALIGN = Exercise(
@@ -246,12 +264,18 @@ ROI_ALIGN = Exercise(
         },
         "shift": {
             "none": "You leave out the shift of half a cell, as `aligned=False` does. Subtract 0.5.",
-            "before": "You subtract 0.5 before scaling. It is half a cell of the map, so it comes after.",
+            **dict.fromkeys(
+                ["before", "before_int"],
+                "You subtract 0.5 before scaling. It is half a cell of the map, so it comes after.",
+            ),
             "added": "You add 0.5 to the corners. Subtract it.",
         },
-        "place": {"edge": "You sample at each bin's corner, not at its centre. Add half a bin."},
+        "place": dict.fromkeys(
+            ["edge", "edge_int"], "You sample at each bin's corner, not at its centre. Add half a bin."
+        ),
         **POINT_MISTAKES,
         "axes": {"xy": "You swap x and y. In (x1, y1, x2, y2), x counts columns."},
+        "output": {"columns": "Your result is transposed. Its rows follow y, and its columns x."},
         **BILINEAR_MISTAKES,
     },
     hints=(

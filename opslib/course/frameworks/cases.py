@@ -16,8 +16,8 @@ CASES = {
     ),
     "argmax.nan": (
         "Where is the maximum of a row that holds a NaN?",
-        "Every comparison with NaN is false, so a loop that asks “is this larger than my best?” passes over "
-        "it. A kernel that checks for NaN lets it win, so that the fault shows.",
+        "A NaN is never larger than anything, so a loop that asks “is this larger than my best?” passes "
+        "over it. A kernel that checks for NaN lets it win, so that the fault shows.",
     ),
     "argmin.nan": (
         "Where is the minimum of a row that ends in a NaN?",
@@ -38,7 +38,7 @@ CASES = {
         "It is 0 / 0. ONNX leaves that undefined, so an engine may return the sum's starting value.",
     ),
     "reduce.overflow": (
-        "What is the largest int32 plus one?",
+        "What is the sum of the largest int32 and 1?",
         "A sum can widen to 64 bits, stop at the largest int32, or wrap round to the smallest.",
     ),
     "reduce.integer_mean": (
@@ -73,7 +73,8 @@ CASES = {
     "roi_pool.scale": (
         "Which cell is corner 5 at scale 0.7?",
         "As a float32, 0.7 is 0.699999988. Times 5, that is 3.5 in float32, which rounds to cell 4, and "
-        "3.49999994 in float64, which rounds to cell 3.",
+        "3.49999994 in float64, which rounds to cell 3. On float64 features the 0.7 is a float64 too, and "
+        "the product is 3.5 again.",
     ),
     "roi_pool.nan": (
         "What does a bin with a NaN in the middle give?",

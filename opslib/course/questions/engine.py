@@ -27,7 +27,7 @@ QUESTIONS = [
         "layer.threads",
         "07",
         "Ten rows are shared among four threads, as Arm Compute Library did it. How many does each get?",
-        "[len(part[0]) for part in Window(range(10)).split(0, 4)]",
+        "",
         "Each gets 10 // 4 rows, and the last also takes the remainder. The others wait for it.",
         {
             "[len(part) for part in np.array_split(range(10), 4)]": (
@@ -36,11 +36,12 @@ QUESTIONS = [
             "[10 // 4] * 4": "That drops the remainder, so two rows would never be computed.",
             "np.bincount(np.arange(10) // 3)": "That rounds the share up. This scheduler rounds it down.",
         },
+        answer="[len(part[0]) for part in Window(range(10)).split(0, 4)]",
     ),
     Question(
         "layer.memory",
         "07",
-        "Three tensors are each alive from one step to the next, both included. "
+        "Each of three tensors is alive from its first step to its last, both included. "
         "How many bytes does the pool need?",
         "pool = MemoryPool()\n"
         'pool.manage(Tensor(64, "uint8"), first=0, last=1)\n'
@@ -123,9 +124,7 @@ QUESTIONS = [
         "09",
         "Classes 0 and 2 tie in every sample. With argmax, the accuracy is 75%. "
         "What is it under scikit-learn's top-k rule?",
-        "scores = np.array([[5, 1, 5]] * 4)\n"
-        "labels = [0, 0, 0, 2]\n"
-        'opslib.accuracy(scores, labels, ties="last")',
+        "scores = np.array([[5, 1, 5]] * 4)\nlabels = [0, 0, 0, 2]",
         "scikit-learn reverses an ascending sort, so the higher class wins every tie.",
         {
             "opslib.accuracy(scores, labels)": "That lets the lower class win, as argmax and ONNX do.",
@@ -134,6 +133,7 @@ QUESTIONS = [
             ),
             "opslib.accuracy(scores, labels, ties='wrong')": "That is Caffe's rule: a tie counts as wrong.",
         },
+        answer='opslib.accuracy(scores, labels, ties="last")',
         form="{:.0%}",
     ),
     Question(
@@ -162,9 +162,6 @@ QUESTIONS = [
         {
             "digit_reader.read().accuracy": (
                 "That is the clean score. A swap is harmless only for a box on the diagonal."
-            ),
-            "digit_reader.read(['exclusive_corner']).accuracy": (
-                "That is what a box one cell short costs. A swap moves the whole box."
             ),
             "ERROR": "A swapped box is still a valid box, even one that lies off the sheet.",
         },
