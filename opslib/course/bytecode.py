@@ -14,16 +14,17 @@ import numpy as np
 
 HIDDEN_LOOPS = {"vectorize", "frompyfunc", "apply_along_axis", "apply_over_axes", "fromiter"}
 LIBRARIES = {"numpy", "opslib", *sys.stdlib_module_names}
-DOES_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "POP_TOP", "RETURN_VALUE", "RETURN_CONST"}
 NEVER_FALLS_THROUGH = ("RETURN_VALUE", "RETURN_CONST", "RAISE_", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD")
 
 
 def is_stub(function: Any) -> bool:
     """Whether the body is only a docstring, `...` or `pass`."""
-    return isinstance(function, FunctionType) and all(
-        step.opname in DOES_NOTHING and (step.opname[-5:] != "CONST" or step.argval in (None, ...))
-        for step in dis.get_instructions(function)
-    )
+    # Compare with stubs that this Python compiled, since the instructions change between versions.
+    return isinstance(function, FunctionType) and work(function) in (work(lambda: None), work(lambda: ...))
+
+
+def work(function: Any) -> list[tuple[str, str]]:
+    return [(step.opname, step.argrepr) for step in dis.get_instructions(function) if step.opname != "NOP"]
 
 
 def find_loop(value: Any, callers: tuple[Any, ...] = ()) -> str | None:
