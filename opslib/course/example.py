@@ -56,6 +56,14 @@ def describe_trial(exercise: Exercise, trial: Trial) -> list[Part]:
         parts.append(verbatim(describe_error(got.source)))
     elif got.kind == "other" and expected.kind == "numbers":
         parts.append(prose(f"That is the wrong type: return {describe_shape(expected)}."))
+    elif (
+        expected.kind == "numbers"
+        and got.shape != expected.shape
+        and brackets == "()"
+        and len(got.shape) == 1
+    ):
+        # The answer is itself a shape or an index, so to speak of its shape would only confuse.
+        parts.append(prose(f"That is the wrong length: {got.shape[0]}, where {expected.shape[0]} belongs."))
     elif expected.kind == "numbers" and got.shape != expected.shape:
         shapes = f"{describe_shape(got)} where {describe_shape(expected)} belongs"
         parts.append(prose(f"That is the wrong shape: {shapes}."))

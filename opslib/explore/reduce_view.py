@@ -166,7 +166,7 @@ class ReduceState(State):
             return f"{opening} {f'({total}) ÷ {values.size}' if self.op == 'mean' else total} = {answer}."
         best, listed = self.x[self.winner], ", ".join(terms + more)
         found = f"the {'largest' if self.op.endswith('max') else 'smallest'} of {listed} is {number(best)}"
-        found = f"among {listed} is a NaN, and a NaN always wins" if math.isnan(best) else found
+        found = f"its values are {listed}, and a NaN always wins" if math.isnan(best) else found
         if self.op in folding.OPS:
             return f"{opening} {found}."
         ties = int(np.sum((values == best) | np.isnan(values)))

@@ -1,5 +1,8 @@
 """The ROI explorer's picture: the map with its box on the left, and the pooled grid on the right."""
 
+import itertools
+from typing import Any
+
 import numpy as np
 
 from opslib.draw.canvas import Canvas, Hit
@@ -65,7 +68,7 @@ def draw(scene: Scene) -> Canvas:
     elif state.method == "max":
         legend |= {
             "outline": "box after rounding",
-            "read": "bin (darker where bins overlap)",
+            "read": "bin (bluer where bins overlap)",
             "winner": "winner",
         }
     else:
@@ -84,9 +87,19 @@ def near_map(grid: Grid, column: float, row: float) -> tuple[float, float]:
     return x, min(max(grid.y(row), grid.top - MARGIN), grid.y(grid.rows.stop) + MARGIN)
 
 
-def clamped(grid: Grid, left: float, top: float, right: float, bottom: float) -> tuple[float, ...]:
+def sides_in_view(grid: Grid, edges: Any) -> tuple[Any, ...]:
+    """A box's x and y spans in px, cut at the margin, then the xs and ys of the sides that were not cut."""
+    left, top, right, bottom = edges
     (x1, y1), (x2, y2) = near_map(grid, left, top), near_map(grid, right, bottom)
-    return min(x1, x2), min(y1, y2), abs(x2 - x1), abs(y2 - y1)
+    xs = [x for x, edge in ((x1, left), (x2, right)) if x == grid.x(edge)]
+    ys = [y for y, edge in ((y1, top), (y2, bottom)) if y == grid.y(edge)]
+    return sorted((x1, x2)), sorted((y1, y2)), xs, ys
+
+
+def draw_sides(canvas: Canvas, across: Any, down: Any, xs: Any, ys: Any, style: str) -> None:
+    """Stretches of x at each of `ys`, and of y at each of `xs`. A box far off the map stays open."""
+    steps = [f"M{a:.4g} {y:.4g}H{b:.4g}" for a, b in across for y in ys]
+    canvas.path("".join(steps + [f"M{x:.4g} {a:.4g}V{b:.4g}" for a, b in down for x in xs]), style)
 
 
 def rectangle(canvas: Canvas, area: tuple[float, ...], style: str, grow: float = 0) -> None:
@@ -121,6 +134,7 @@ def draw_numbers(
 def draw_bins(canvas: Canvas, scene: Scene, grid: Grid) -> None:
     state, numbers = scene.state, scene.maps.as_numbers
     areas = {bin: grid.area(scene.bins[0][bin[0]], scene.bins[1][bin[1]]) for bin in scene.winners}
+    spots = []
     if numbers:
         for area in dict.fromkeys(areas.values()):
             rectangle(canvas, area, "read", -2)
@@ -129,13 +143,19 @@ def draw_bins(canvas: Canvas, scene: Scene, grid: Grid) -> None:
         room = min(min(area[2:]) for area in areas.values()) if areas else 0
         for area in areas.values() if room >= 6 else ():
             rectangle(canvas, area, "mesh")
-        for bin, winner in scene.winners.items():
-            if room >= 20 or bin == state.selected:
-                rectangle(canvas, grid.cell(*winner), "winner spot", max(2.5 - grid.cell_width / 2, 0))
+        spots = [winner for bin, winner in scene.winners.items() if room >= 20 or bin == state.selected]
     x1, y1, x2, y2 = scene.rounded
-    rectangle(canvas, clamped(grid, x1, y1, max(x1, x2) + 1, max(y1, y2) + 1), "outline")
+    across, down, xs, ys = sides_in_view(grid, (x1, y1, max(x1, x2) + 1, max(y1, y2) + 1))
+    draw_sides(canvas, [across], [down], xs, ys, "outline")
     if state.panel != "input" and state.selected in areas:
         rectangle(canvas, areas[state.selected], "selected", -2 * numbers)
+    for winner in spots:
+        rectangle(canvas, grid.cell(*winner), "winner spot", max(2.5 - grid.cell_width / 2, 0))
+    draw_arithmetic(canvas, scene)
+
+
+def draw_arithmetic(canvas: Canvas, scene: Scene) -> None:
+    state = scene.state
     scaled = scene.boxes.corners[0] * scene.boxes.scale
     steps = {
         "given": state.rois[state.box, 1:],
@@ -186,25 +206,22 @@ def table_top(scene: Scene) -> float:
 
 
 def draw_box(canvas: Canvas, scene: Scene, grid: Grid) -> None:
-    x, y, width, height = clamped(grid, *(scene.state.corners + 0.5))
+    across, down, xs, ys = sides_in_view(grid, scene.state.corners + 0.5)
     if scene.maps.as_numbers:
         # The sides often run through cell centres, so put the gaps of the dashes where the numbers are.
-        across, down = dashes(x, x + width, grid.left, grid), dashes(y, y + height, grid.top, grid)
-        steps = [f"M{a:.4g} {side:.4g}H{b:.4g}" for a, b in across for side in (y, y + height)]
-        steps += [f"M{side:.4g} {a:.4g}V{b:.4g}" for a, b in down for side in (x, x + width)]
-        canvas.path("".join(steps), "ring")
+        draw_sides(canvas, dashes(across, grid.left, grid), dashes(down, grid.top, grid), xs, ys, "ring")
     else:
-        canvas.rect(x, y, width, height, "given")
-    for left, top in ((x, y), (x + width, y), (x, y + height), (x + width, y + height)):
-        canvas.dot(left, top, *((13, "ring") if scene.maps.as_numbers else (6, "handle")))
+        draw_sides(canvas, [across], [down], xs, ys, "given")
+    for x, y in itertools.product(xs, ys):
+        canvas.dot(x, y, *((13, "ring") if scene.maps.as_numbers else (6, "handle")))
     if scene.state.panel == "input":
         rectangle(canvas, grid.cell(*scene.state.cell), "selected", max(4 - grid.cell_width / 2, 0))
 
 
-def dashes(start: float, stop: float, origin: float, grid: Grid) -> list[tuple[float, float]]:
+def dashes(span: Any, origin: float, grid: Grid) -> list[tuple[float, float]]:
     lines = origin + grid.cell_width * np.arange(max(len(grid.rows), len(grid.columns)) + 1)
     half = grid.cell_width / 2 - 10
-    ends = [(max(line - half, start + 13), min(line + half, stop - 13)) for line in lines]
+    ends = [(max(line - half, span[0] + 13), min(line + half, span[1] - 13)) for line in lines]
     return [(a, b) for a, b in ends if a < b]
 
 

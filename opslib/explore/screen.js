@@ -1,13 +1,25 @@
 // Shows the SVG that Python draws, and sends back pointer and key events, one at a time.
 const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter", "Home", "End", " "];
 
+// Inside a widget, plain keys belong to its controls: on a menu, JupyterLab would take "m" to turn the cell
+// into Markdown. Running and saving still go to JupyterLab. One listener serves every widget in the page.
+if (!window.opslibKeys) {
+  window.opslibKeys = (event) => {
+    const { target, key } = event;
+    if (!target.closest?.(".opslib-live")) return;
+    const forJupyter = event.ctrlKey || event.metaKey || (event.shiftKey && key === "Enter");
+    target.toggleAttribute("data-lm-suppress-shortcuts", !forJupyter);
+    if (key === "Escape") target.closest(".jp-Cell")?.focus();
+  };
+  window.addEventListener("keydown", window.opslibKeys, true);
+}
+
 function render({ model, el }) {
   // Listeners live on this frame, which outlives every redraw.
   const frame = document.createElement("div");
   frame.className = "opslib-frame";
   frame.tabIndex = 0;
   frame.role = "application";
-  frame.dataset.lmSuppressShortcuts = "true";
   const sentence = document.createElement("p");
   sentence.className = "opslib-sentence";
   sentence.ariaLive = "polite";
@@ -81,7 +93,6 @@ function render({ model, el }) {
   });
   frame.addEventListener("pointercancel", () => (press = null));
   frame.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") return el.closest(".jp-Cell")?.focus();
     if (!KEYS.includes(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Enter" && event.shiftKey) return;
     event.preventDefault();

@@ -93,10 +93,20 @@ def test_reshape_by_keyboard_alone(lab):
         page.keyboard.type(text)
         page.keyboard.press("Enter")
         expect(widget.locator(".opslib-screen")).to_contain_text(shown)
-    for _ in ("convention", "transpose", "preset", "reset", "picture"):
+    code_cells = page.locator(".jp-CodeCell").count()
+    for key in ("Tab", "ArrowDown", "m", "a", "Tab", "Space"):  # "m" and "a" are JupyterLab shortcuts
+        page.keyboard.press(key)
+    expect(widget.locator("code")).to_contain_text("convention='onnx', transpose=True")
+    assert page.locator(".jp-CodeCell").count() == code_cells
+    for _ in ("preset", "reset", "picture"):
         page.keyboard.press("Tab")
     page.keyboard.press("ArrowDown")
     expect(widget.locator(".opslib-sentence")).to_contain_text("x[2, 2] = 89 has position 2 × 4 + 2 × 1 = 10")
     expect(widget.locator(".opslib-sentence")).to_contain_text("lands at [3, 1]")
     page.keyboard.press("Escape")
     expect(page.locator(".jp-Cell:focus")).to_have_count(1)
+
+    question = lab.widget('ask("reshape.minus_one")')
+    question.get_by_role("button", name="(4, 6)").focus()
+    page.keyboard.press("Enter")
+    expect(question).to_contain_text("✓ Right")

@@ -190,3 +190,8 @@ def test_an_unknown_name_lists_the_near_ones(call):
 def test_a_result_in_place_of_the_function_is_explained():
     with pytest.raises(TypeError, match="Leave out its brackets"):
         check("largest", max([1, 2]))
+
+
+def test_a_tuple_of_the_wrong_length_is_not_called_a_wrong_shape():
+    result = check("reduced_shape", lambda s, a, keep: s[:a] + (1,) * keep + s[a + 1 :])
+    assert "wrong length: 1, where 0 belongs" in repr(result)

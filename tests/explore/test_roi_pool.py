@@ -88,3 +88,7 @@ def test_a_photograph_in_every_form(tmp_path):
 )
 def test_refusals(args, cause):
     assert cause in shown(explore.roi_pool(*args))["problem"]
+
+
+def test_a_corner_far_off_the_map_gets_no_handle():
+    assert [explore.roi_pool(MAP, (5, 1, x2, 4)).svg.count("r='13'") for x2 in (7, 13)] == [4, 2]
