@@ -23,8 +23,9 @@ def number(value: Any) -> str:
     elif math.isnan(value):
         text = "NaN"
     else:
-        text = f"{float(value):.0f}" if 1000 <= abs(float(value)) < 1e6 else f"{float(value):.3g}"
-        text = f"{float(value):.4g}" if float(f"{float(value):.4g}") == value and "e" not in text else text
+        real = float(f"{value:.6g}")  # so that the last bit, which varies with the processor, decides nothing
+        quarters = abs(real) < 100 and real * 4 % 1 == 0  # 16.25 is worth a fourth digit
+        text = f"{real:.0f}" if 999.5 <= abs(real) < 1e6 else f"{real:.4g}" if quarters else f"{real:.3g}"
     return text.replace("-", "−")
 
 

@@ -80,7 +80,7 @@ def plot_lines(x: Array, charts: Mapping[str, Mapping[str, Array]], xlabel: str,
         *figure.axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, frameon=False
     )
     described = (
-        f"{name}, {ylabel}: {y[0]:.3g} to {y[-1]:.3g}"
+        f"{name}, {ylabel}: {' '.join(f'{value:.3g}' for value in y[~np.isnan(y)][:50])}"
         for ylabel, lines in charts.items()
         for name, y in lines.items()
     )

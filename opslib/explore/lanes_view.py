@@ -190,7 +190,7 @@ class LanesState(State):
         opening = f"Load {self.step} reads {span(loaded, 'column')} of row {self.row}"
         if self.step < len(self.registers) - 1:
             improved = sum(at in loaded and at > 0 for at in self.registers[self.step][1].tolist())
-            return f"{opening}; {improved} of the {len(loaded)} lanes improve on their best so far."
+            return f"{opening}; the best so far improves in {improved} of the {len(loaded)} lanes."
         border = f", {loaded.stop - self.width} of them in the border" * (loaded.stop > self.width)
         verdict = (
             ""

@@ -184,8 +184,8 @@ class RoiState(State):
             ),
             (Control("output rows", "height", height, range(1, max(height, 16) + 1)), True),
             (Control("columns", "width", width, range(1, max(width, 16) + 1)), True),
-            (Control("scale", "scale", f"{self.spatial_scale:g}"), self.method != "bilinear"),
             (Control("method", "method", self.method, METHODS), True),
+            (Control("scale", "scale", f"{self.spatial_scale:g}"), self.method != "bilinear"),
             (Control("convention", "convention", self.convention, CONVENTIONS), self.method == "max"),
             (Control("aligned", "aligned", self.aligned), self.method == "align"),
             (

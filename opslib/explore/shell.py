@@ -39,7 +39,7 @@ class Explorer(Live):
         self._presets.observe(self._choose_preset, "value")
         self._reset = ipywidgets.Button(description="Reset", layout={"width": "auto"})
         self._reset.on_click(lambda _: self._apply(lambda: self._first))
-        self._jump = ipywidgets.HBox([self._presets] * bool(blank.PRESETS) + [self._reset])
+        self._jump = ipywidgets.HBox([self._presets, self._reset])
         super().__init__([self._bar, self._screen])
 
         self._state = self._drag_began = blank.settled()
@@ -119,7 +119,8 @@ class Explorer(Live):
                 if not (self._problem and control.options is None and isinstance(control.value, str)):
                     set_widget(self._widgets[control.field], control)  # refused text stays, to be mended
             self._presets.value = preset
-            self._bar.children = [*(self._widgets[control.field] for control in controls), self._jump]
+            # Those after a control that comes or goes are rebuilt and lose the focus, so presets go first.
+            self._bar.children = [self._jump, *(self._widgets[control.field] for control in controls)]
         finally:
             self._syncing = False
 

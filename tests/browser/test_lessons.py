@@ -52,6 +52,11 @@ def test_roi_pooling_today_and_tomorrow(lab):
     expect_pooled(widget, (2, 2, 6, 6))
     expect(widget.locator(".opslib-sentence")).to_contain_text("Bin (0, 1) covers rows 2–4 and columns 4–6")
 
+    widget.get_by_label("method").focus()
+    for method in ("bilinear", "align"):  # other controls come and go, but the focus stays
+        page.keyboard.press("ArrowDown")
+        expect(widget.locator("code")).to_contain_text(f"method='{method}'")
+
     photo = lab.widget('explore.roi_pool("cat"')
     lab.drag(photo, centre(100, 80, "cat"), centre(130, 100, "cat"))
     expect(photo.get_by_label("x1, y1, x2, y2")).to_have_value("73, 49, 254, 158")
@@ -98,8 +103,7 @@ def test_reshape_by_keyboard_alone(lab):
         page.keyboard.press(key)
     expect(widget.locator("code")).to_contain_text("convention='onnx', transpose=True")
     assert page.locator(".jp-CodeCell").count() == code_cells
-    for _ in ("preset", "reset", "picture"):
-        page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
     page.keyboard.press("ArrowDown")
     expect(widget.locator(".opslib-sentence")).to_contain_text("x[2, 2] = 89 has position 2 × 4 + 2 × 1 = 10")
     expect(widget.locator(".opslib-sentence")).to_contain_text("lands at [3, 1]")

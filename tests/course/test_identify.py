@@ -1,3 +1,4 @@
+import functools
 import math
 import sys
 
@@ -14,6 +15,13 @@ def pool(**options):
     return lambda x, box, size, scale: opslib.roi_pool(x[None, None], [box], size, scale, **options)[0, 0]
 
 
+def keep_if_not_smaller(x, axis):
+    def winner(row):
+        return functools.reduce(lambda best, i: best if row[best] >= row[i] else i, range(len(row)))
+
+    return [winner(row) for row in (x if axis else x.T)]
+
+
 def scan(x, axis):
     return [max(range(len(line)), key=lambda i: line[i]) for line in (x if axis else x.T)]
 
@@ -22,7 +30,8 @@ def scan(x, axis):
     ("name", "function", "matches", "decision"),
     [
         ("argmax", np.argmax, ("NumPy", "PyTorch"), "A NaN beats every number."),
-        ("argmax", scan, ("ONNX Runtime", "OpenVINO"), "A NaN in the middle of a row is passed over."),
+        ("argmax", scan, ("ONNX Runtime", "OpenVINO"), "A NaN after the maximum is passed over."),
+        ("argmax", keep_if_not_smaller, (), "A NaN wipes out the maximum before it."),
         ("argmax", np.nanargmax, (), "A NaN at the front of a row is passed over."),
         ("argmax", lambda x, axis: opslib.argmax(x, axis, ties="last"), (), "The last of equal values wins."),
         ("infer_shape", lambda s, t: np.zeros(s).reshape(t).shape, ("NumPy",), "Any negative size"),

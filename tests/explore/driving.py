@@ -6,7 +6,7 @@ import ipywidgets
 
 
 def controls(widget):
-    return {c.description: c for c in [*widget._bar.children[:-1], *widget._jump.children]}
+    return {c.description: c for c in [*widget._bar.children[1:], *widget._jump.children]}
 
 
 def values(widget):

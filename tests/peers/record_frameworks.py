@@ -28,6 +28,8 @@ CASES = {
     "argmax.ties": ("argmax", f32([[1, 3, 3, 1]]), 1),
     "argmax.nan": ("argmax", f32([[1, nan, 3, 0]]), 1),
     "argmax.nan_first": ("argmax", f32([[nan, 1, 3, 0]]), 1),
+    "argmax.nan_after": ("argmax", f32([[3, nan, 1]]), 1),
+    "argmax.two_nans": ("argmax", f32([[1, nan, nan]]), 1),
     "argmin.nan": ("argmin", f32([[1, 3, 0, nan]]), 1),
     "argmax.default_axis": ("argmax_default", f32([[1, 5, 2], [7, 0, 3]])),
     "reduce.max_nan": ("reduce", f32([1, 3, nan]), "max"),

@@ -12,7 +12,7 @@ RULES: dict[str, tuple[str, dict[str, str]]] = {
         "a NaN in the middle",
         {
             "[1]": "A NaN beats every number.",
-            "[2]": "A NaN in the middle of a row is passed over.",
+            "[2]": "A maximum that comes after a NaN is found.",
             ERROR: "A NaN in the middle of a row is refused.",
         },
     ),
@@ -22,6 +22,24 @@ RULES: dict[str, tuple[str, dict[str, str]]] = {
             "[0]": "A NaN at the front of a row keeps the lead.",
             "[2]": "A NaN at the front of a row is passed over.",
             ERROR: "A NaN at the front of a row is refused.",
+        },
+    ),
+    "argmax.nan_after": (
+        "a NaN after the maximum",
+        {
+            "[0]": "A NaN after the maximum is passed over.",
+            "[1]": "A NaN after the maximum takes the lead.",
+            "[2]": "A NaN wipes out the maximum before it.",
+            ERROR: "A NaN after the maximum is refused.",
+        },
+    ),
+    "argmax.two_nans": (
+        "two NaNs",
+        {
+            "[0]": "Of a number and two NaNs, the number wins.",
+            "[1]": "Of two NaNs, the first wins.",
+            "[2]": "Of two NaNs, the last wins.",
+            ERROR: "A row with two NaNs is refused.",
         },
     ),
     "reshape.zero": (
