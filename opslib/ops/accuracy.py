@@ -16,7 +16,7 @@ from opslib.ops.checks import (
 )
 
 TIES = ("first", "last", "correct", "wrong")
-CELLS_AT_ONCE = 2**17  # a piece that stays in cache between passes
+CELLS_AT_ONCE = 2**18  # a piece that stays in cache between passes
 
 
 def accuracy(

@@ -91,13 +91,20 @@ def push_loop(array: Array, t: Tensor) -> None:
 
 def pull_vectorized(t: Tensor, out: Array) -> Array:
     for stored, dense in matching_views(t, out):
-        dense[...] = stored
+        copy(stored, dense)
     return out
 
 
 def push_vectorized(array: Array, t: Tensor) -> None:
     for stored, dense in matching_views(t, array):
-        stored[...] = dense
+        copy(dense, stored)
+
+
+def copy(source: Array, destination: Array) -> None:
+    if source.size and source.strides[-1] == destination.strides[-1] == source.itemsize:
+        row = f"V{source.shape[-1] * source.itemsize}"  # NumPy moves a row faster as one opaque element
+        source, destination = source.view(row), destination.view(row)
+    destination[...] = source
 
 
 def matching_views(t: Tensor, dense: Array) -> list[tuple[Array, Array]]:
