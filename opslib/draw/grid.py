@@ -121,7 +121,7 @@ def draw_array(
     *,
     panel: str = "",
     focus: Index | None = None,
-    height: float = 330,
+    height: float = 344,
     axis_names: Sequence[str] = (),
 ) -> float:
     """Draw an array of any rank as 2-D blocks inside `width` × `height`, and return the y below it.

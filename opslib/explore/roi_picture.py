@@ -177,17 +177,14 @@ def draw_samples(canvas: Canvas, scene: Scene, grid: Grid) -> None:
     everywhere = [(y, x) for y in ys for x in xs] if len(ys) * len(xs) <= MOST_MARKS else []
     mine = scene.points if len(scene.points) <= MOST_MARKS else []
     large = 4 if scene.maps.as_numbers else 2.5
-    ringed = [scene.point] if scene.point and state.panel != "input" else []
-    for points, radius, style in (
-        (everywhere, large - 1, "dot"),
-        (mine, large, "dot"),
-        (ringed, 7, "selected"),
-    ):
+    for points, radius in ((everywhere, large - 1), (mine, large)):
         for y, x in points:
-            canvas.dot(*near_map(grid, x + 0.5, y + 0.5), radius, style)
+            canvas.dot(*near_map(grid, x + 0.5, y + 0.5), radius)
     if scene.maps.as_numbers:  # over the dots, which would hide digits
         marks = {(y, x): "read" for y in scene.reach(0, i) for x in scene.reach(1, j)}
         draw_numbers(canvas, grid, scene.map, {**marks, **{cell: "winner" for cell, _ in scene.taps}})
+    if scene.point and state.panel != "input":
+        canvas.dot(*near_map(grid, scene.point[1] + 0.5, scene.point[0] + 0.5), 6, "selected")
 
     top = table_top(scene)
     if scene.taps:
@@ -213,7 +210,8 @@ def draw_box(canvas: Canvas, scene: Scene, grid: Grid) -> None:
     else:
         draw_sides(canvas, [across], [down], xs, ys, "given")
     for x, y in itertools.product(xs, ys):
-        canvas.dot(x, y, *((13, "ring") if scene.maps.as_numbers else (6, "handle")))
+        on_a_number = scene.maps.as_numbers and all(abs(at % 1 - 0.5) < 0.2 for at in grid.at(x, y))
+        canvas.dot(x, y, *((13, "ring") if on_a_number else (6, "handle")))
     if scene.state.panel == "input":
         rectangle(canvas, grid.cell(*scene.state.cell), "selected", max(4 - grid.cell_width / 2, 0))
 

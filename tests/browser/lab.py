@@ -61,7 +61,9 @@ class Lab:
 
     def point(self, widget, x, y):
         """Where a point of the widget's picture is on the page."""
-        box = widget.locator(".opslib-frame svg").bounding_box()
+        # In one step, because a redraw can replace the picture between finding and measuring it.
+        measure = "frame => frame.firstElementChild.getBoundingClientRect().toJSON()"
+        box = widget.locator(".opslib-frame").evaluate(measure)
         return box["x"] + x * box["width"] / 800, box["y"] + y * box["width"] / 800
 
     def drag(self, widget, start, end):

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from sklearn.metrics import top_k_accuracy_score
@@ -6,6 +8,8 @@ import opslib
 from tests.frameworks import onnxruntime_run, random_boxes
 from tests.strategies import same
 
+needs_onnxruntime = pytest.mark.skipif(sys.version_info >= (3, 15), reason="ONNX Runtime has no wheel for it")
+
 
 @pytest.fixture
 def rng():
@@ -13,6 +17,7 @@ def rng():
 
 
 @pytest.mark.parametrize("scale", [1.0, 0.7, 0.25])
+@needs_onnxruntime
 def test_roi_pool_equals_onnxruntime(rng, scale, impl):
     x, rois = rng.standard_normal((2, 2, 66, 70), np.float32), random_boxes(rng, 100, 2, 66)
     (expected,) = onnxruntime_run("MaxRoiPool", [x, rois], pooled_shape=[7, 7], spatial_scale=scale)
@@ -21,6 +26,7 @@ def test_roi_pool_equals_onnxruntime(rng, scale, impl):
 
 @pytest.mark.parametrize("ratio", [0, 2])
 @pytest.mark.parametrize("mode", ["half_pixel", "output_half_pixel"])
+@needs_onnxruntime
 def test_roi_align_equals_onnxruntime(rng, ratio, mode, impl):
     x, rois = rng.standard_normal((2, 2, 12, 14), np.float32), random_boxes(rng, 40, 2, 12)
     rois[:, 1:] = np.sort(rois[:, 1:].reshape(-1, 2, 2), axis=1).reshape(-1, 4)
@@ -30,6 +36,7 @@ def test_roi_align_equals_onnxruntime(rng, ratio, mode, impl):
     same(opslib.roi_align(x, rois, (2, 3), 1, ratio, mode == "half_pixel", impl=impl), expected, 1e-5)
 
 
+@needs_onnxruntime
 def test_ties_equal_onnxruntime(rng, impl):
     x = rng.integers(0, 3, (20, 7)).astype(np.float32)
     same(opslib.top_k(x, 4, impl=impl)[1], onnxruntime_run("TopK", [x], [[4]], outputs=2)[1])
