@@ -14,8 +14,8 @@ from nbval.plugin import find_comment_markers, find_metadata_tags
 from opslib.commands import CommandError, complain, printable, write_whole
 from opslib.commands.kernel import Kernel, kernel_in
 from opslib.course.records import RECORD_TYPE
+from opslib.explore.live import VIEW
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 # What editors note about one run or one machine.
 NOTEBOOK_NOISE = ("widgets", "vscode", "interpreter", "signature")
@@ -50,7 +50,7 @@ def steady(outputs: list[NotebookNode], count: int) -> list[NotebookNode]:
             if output.output_type == "error":
                 output.traceback = [f"{output.ename}: {output.evalue}"]
             else:
-                output.data.pop(WIDGET_VIEW, None)
+                output.data.pop(VIEW, None)
                 output.metadata.pop(RECORD_TYPE, None)
             if output.output_type == "execute_result":
                 output.execution_count = count

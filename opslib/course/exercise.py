@@ -29,7 +29,6 @@ class Exercise:
     mistakes: Mapping[str, Mapping[str, str]]
     hints: tuple[str, ...]
     cases_per_size: int = 20
-    refuses: bool = False  # raising ValueError is one of the answers
     no_loop: bool = False
 
     @property

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from opslib.course.bytecode import nested_code
 from opslib.draw.panels import side_by_side
 from opslib.draw.plots import Plot, plot_images, plot_lifetimes, plot_lines
 from opslib.ops.checks import Array, Index, OperatorError, as_array, as_choice
@@ -84,14 +85,10 @@ def source(function: Callable[..., Any], impl: str = "loop") -> Shown:
     twin = module.get(f"{original.__name__.replace('argmin', 'argmax')}_{impl}")
     functions = [twin or original]
     for caller in functions if twin else ():
-        called = (module.get(name) for name in names_in(caller.__code__))
+        # Sorted, because the order of names in bytecode varies with the version of Python.
+        names = sorted({name for code in nested_code(caller.__code__) for name in code.co_names})
+        called = (module.get(name) for name in names)
         own = [f for f in called if inspect.isfunction(f) and f.__module__ == original.__module__]
         functions += [f for f in dict.fromkeys(own) if f not in functions]
     code = "\n\n".join(map(inspect.getsource, functions))
     return Shown("text/markdown", f"````python\n{code}````", f"The source of {functions[0].__name__}")
-
-
-def names_in(code: Any) -> list[str]:
-    """Sorted, because the order of names in bytecode varies with the version of Python."""
-    inner = [name for constant in code.co_consts if inspect.iscode(constant) for name in names_in(constant)]
-    return sorted({*code.co_names, *inner})

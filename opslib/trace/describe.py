@@ -21,6 +21,10 @@ def describe(value: Any, depth: int = 0) -> str:
     return text if len(text) <= MAX_LENGTH else text[: MAX_LENGTH - 1] + "…"
 
 
+def is_short_row(array: Any) -> bool:
+    return array.ndim == 1 and array.size <= MAX_ITEMS and array.dtype.kind in "biuf"
+
+
 def in_full(value: Any, depth: int) -> str:
     kind = type(value)
     if isinstance(value, float | np.floating):
@@ -28,7 +32,7 @@ def in_full(value: Any, depth: int) -> str:
     if isinstance(value, int | np.integer | np.bool_):
         return str(value) if int(value).bit_length() < 150 else f"a {int(value).bit_length():,}-bit integer"
     if isinstance(value, np.ndarray):
-        if value.ndim == 1 and value.size <= MAX_ITEMS and value.dtype.kind in "biuf":
+        if is_short_row(value):
             return f"[{' '.join(in_full(cell, depth) for cell in value)}]"
         size = "×".join(map(str, value.shape)) + ("-cell" if value.ndim == 1 else "")
         return f"{size or '0-d'} {value.dtype.name} array"

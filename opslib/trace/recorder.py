@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from opslib.trace.describe import describe
+from opslib.trace.describe import describe, is_short_row
 from opslib.trace.grids import Cells, Grid, snapshot
 from opslib.trace.rewrite import HOOKS
 from opslib.trace.steps import Source, Step
@@ -18,7 +18,7 @@ MAX_STEPS = 5_000
 MAX_DEPTH = 50
 MAX_KEPT = 2**23  # cells, over all the copies and changes of a run
 SMALL = 256  # a grid of this size is compared after every step, a larger one only if it may have changed
-FIXED = (int, float, str, range, np.generic, np.ndarray, np.dtype)  # an array's text gives no values
+FIXED = (int, float, str, range, np.generic, np.dtype)
 
 
 class Stop(BaseException):
@@ -40,6 +40,8 @@ class Call:
 
 
 def keeps_its_text(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return not is_short_row(value)  # only those are written out with their values
     return isinstance(value, FIXED) or (type(value) is tuple and all(map(keeps_its_text, value)))
 
 

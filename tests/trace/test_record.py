@@ -322,3 +322,12 @@ def test_printing_goes_into_the_step(capsys):
 def test_what_cannot_be_traced_is_refused(function, cause):
     with pytest.raises(TypeError, match=cause):
         record(function)
+
+
+def test_a_short_row_is_shown_with_its_current_values():
+    def clear_first(x):
+        row = x[1]
+        row[0] = 0
+
+    steps = record(clear_first, np.array([[3, 9], [8, 1]])).steps
+    assert [step.variables["row"] for step in steps] == ["[8 1] (a view of x)", "[0 1] (a view of x)"]

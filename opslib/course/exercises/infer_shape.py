@@ -113,7 +113,6 @@ INFER_SHAPE = Exercise(
     lesson="02",
     solution=infer_shape,
     answer=opslib.infer_shape,
-    refuses=True,
     cases=target_case,
     cases_per_size=50,
     model=shape_model,
