@@ -16,7 +16,7 @@ from opslib.course.exercises import EXERCISES
 from opslib.course.feedback import MARKS, Card, Listing, Part, Result, prose, verbatim
 from opslib.course.names import look_up
 from opslib.course.records import Status
-from opslib.course.runner import Printed, Runner, silenced
+from opslib.course.runner import Printed, Runner, require_function, silenced
 from opslib.time_limit import TimeUp, run_limited
 
 PROBING_SECONDS, SHRINKING_SECONDS = 3.0, 0.5
@@ -43,11 +43,7 @@ def check(name: str, function: Callable[..., Any], *, demo: bool = False) -> Res
     With `demo=True` it leaves no record for the class report.
     """
     exercise = look_up("exercise", name, EXERCISES)
-    if not callable(function):
-        raise TypeError(
-            f"check: needs the function itself, not a value of type {type(function).__name__}. "
-            f'Leave out its brackets: check("{name}", my_{name}).'
-        )
+    require_function("check", name, function)
     with warnings.catch_warnings(action="ignore"):
         status, parts, mistakes, example = judge(exercise, function)
     mistake = " ".join(mistakes.values()) or None

@@ -20,6 +20,14 @@ class Flood(TimeUp):
     """One call has printed so often that all of them together would run out of time."""
 
 
+def require_function(caller: str, name: str, function: object) -> None:
+    if not callable(function):
+        raise TypeError(
+            f"{caller}: needs the function itself, not a value of type {type(function).__name__}. "
+            f'Leave out its brackets: {caller}("{name}", my_{name}).'
+        )
+
+
 class Runner:
     def __init__(self, exercise: Exercise, function: Callable[..., Any]) -> None:
         self.exercise, self.function = exercise, function

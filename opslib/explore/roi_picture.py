@@ -37,11 +37,15 @@ def map_grid(maps: Maps) -> Grid:
     return Grid(40, TOP, size, size, range(height), range(width))
 
 
+def output_grid(rows: int, columns: int) -> Grid:
+    size = min(OUTPUT_SIDE / max(rows, columns), 60)
+    return Grid(OUTPUT_LEFT, TOP, size, size, range(rows), range(columns))
+
+
 def draw(scene: Scene) -> Canvas:
     state, maps = scene.state, scene.maps
     rows, columns = state.output_size
-    size = min(OUTPUT_SIDE / max(rows, columns), 60)
-    grid, output = map_grid(maps), Grid(OUTPUT_LEFT, TOP, size, size, range(rows), range(columns))
+    grid, output = map_grid(maps), output_grid(rows, columns)
     canvas = MapCanvas({"input": grid, "output": output})
     several = maps.features.shape[:2] != (1, 1)
     channel = (
@@ -199,7 +203,7 @@ def draw_samples(canvas: Canvas, scene: Scene, grid: Grid) -> None:
 
 def table_top(scene: Scene) -> float:
     rows, columns = scene.state.output_size
-    return float(TOP + rows * min(OUTPUT_SIDE / max(rows, columns), 60) + 30)
+    return output_grid(rows, columns).y(rows) + 30
 
 
 def draw_box(canvas: Canvas, scene: Scene, grid: Grid) -> None:

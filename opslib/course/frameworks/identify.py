@@ -22,7 +22,7 @@ from opslib.course.frameworks.recorded import (
 )
 from opslib.course.frameworks.rules import RULES
 from opslib.course.outcome import Outcome, outcome_of
-from opslib.course.runner import silenced
+from opslib.course.runner import require_function, silenced
 from opslib.ops.checks import as_choice
 from opslib.time_limit import TimeUp, run_limited
 
@@ -52,11 +52,7 @@ def identify(name: str, function: Callable[..., Any]) -> Identity:
     exercise's arguments, with float32 arrays. An exception counts as an answer.
     """
     as_choice("identify", "name", name, NAMES)
-    if not callable(function):
-        raise TypeError(
-            f"identify: needs the function itself, not a value of type {type(function).__name__}. "
-            f'Leave out its brackets: identify("{name}", my_{name}).'
-        )
+    require_function("identify", name, function)
     if name == "pull":
         advice = 'Strides and an offset leave nothing to decide. To test yours, use `check("pull", …)`.'
         return Identity("pull: no framework differs", [prose(advice)])
