@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 from jupyter_core.paths import jupyter_path
 
@@ -22,6 +23,11 @@ TAB_ICON = "@jupyter-notebook/notebook-extension:tab-icon"  # it asks for files 
 # Pyodide reads a wheel's address from where the kernel's script is: extensions/KERNEL/static/.
 FROM_THE_KERNEL = "../../../../"
 ERROR_LINES = 20
+
+
+def address_of(name: str) -> str:
+    """Where a lesson opens, from run/. Instructors have sent these addresses, so they stay."""
+    return f"notebooks/index.html?path={quote(name)}"
 
 
 def find_extension(name: str) -> Path:
