@@ -14,7 +14,7 @@ from opslib.course.checking.records import (
     Status,
 )
 
-FORMATS = (1, 2)
+FORMATS = (1, 2, 3)
 DAMAGED = "a damaged record, which was left out"
 
 
@@ -29,6 +29,8 @@ class SavedCheck(NamedTuple):
     status: Status
     mistakes: tuple[Mistake, ...]
     time: datetime | None  # `refresh` strips it, so a record without one is not a student's own
+    kernel: str  # empty before format 3
+    code: frozenset[str]  # the fingerprints of what was checked, if they are known
 
 
 def read_record(record: object, metadata: object = None) -> SavedCheck:
@@ -54,8 +56,8 @@ def read_record(record: object, metadata: object = None) -> SavedCheck:
     if version == 1:
         mistakes = [mistake_in_format_1(exercise, entry) for entry in entries]
     else:
-        mistakes = [mistake_in_format_2(entry) for entry in entries]
-    return SavedCheck(exercise, statuses[0], tuple(dict.fromkeys(mistakes)), time_in(metadata))
+        mistakes = [mistake_with_sentence(entry) for entry in entries]
+    return SavedCheck(exercise, statuses[0], tuple(dict.fromkeys(mistakes)), *stamp_in(metadata))
 
 
 def fields_of(record: object) -> dict[str, object]:
@@ -88,7 +90,7 @@ def format_1_sentences() -> dict[str, dict[str, str]]:
     return dict(json.loads(text))
 
 
-def mistake_in_format_2(entry: object) -> Mistake:
+def mistake_with_sentence(entry: object) -> Mistake:
     if not isinstance(entry, dict):
         raise BadRecord(DAMAGED)
     label = entry.get("label")
@@ -98,11 +100,12 @@ def mistake_in_format_2(entry: object) -> Mistake:
     return Mistake(label, sentence)
 
 
-def time_in(metadata: object) -> datetime | None:
+def stamp_in(metadata: object) -> tuple[datetime | None, str, frozenset[str]]:
     if not isinstance(metadata, dict) or metadata.get("time") is None:
-        return None
+        return None, "", frozenset()
     try:
         time = datetime.fromisoformat(metadata["time"])
+        code = frozenset(metadata.get("code", []))
     except (TypeError, ValueError):
         raise BadRecord(DAMAGED) from None
-    return time.replace(tzinfo=time.tzinfo or UTC)
+    return time.replace(tzinfo=time.tzinfo or UTC), str(metadata.get("kernel", "")), code

@@ -29,6 +29,14 @@ def test_a_label_of_format_1_gets_the_sentence_that_went_with_it(exercise, label
     assert mistake.label == label and mistake.sentence.startswith(beginning)
 
 
+def test_format_3_names_its_kernel_and_its_code():
+    made = {"time": "2030-01-01T10:00:00", "kernel": "k", "code": ["ab", "cd"]}
+    saved = read_record(NEW | {"format": 3}, made)
+    assert (saved.kernel, saved.code) == ("k", {"ab", "cd"})
+    with pytest.raises(BadRecord, match="damaged"):
+        read_record(NEW | {"format": 3}, made | {"code": [[]]})
+
+
 def test_an_unknown_label_is_kept():
     assert read_record(OLD | {"mistakes": ["new=one"]}).mistakes == (("new=one", ""),)
 
@@ -62,5 +70,5 @@ def test_a_damaged_record(record):
 def test_a_damaged_time_and_a_newer_format():
     with pytest.raises(BadRecord, match="damaged"):
         read_record(NEW, {"time": "noon"})
-    with pytest.raises(BadRecord, match="newer format 3: upgrade"):
-        read_record(NEW | {"format": 3})
+    with pytest.raises(BadRecord, match="newer format 4: upgrade"):
+        read_record(NEW | {"format": 4})

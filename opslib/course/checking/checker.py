@@ -11,9 +11,10 @@ from opslib.course.checking.example import describe_trial, stepper_line
 from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.faults import NO_RETURN, Fault, find_faults
 from opslib.course.checking.feedback import Part, prose, verbatim
+from opslib.course.checking.fingerprints import fingerprints_of
 from opslib.course.checking.outcome import outcome_of
 from opslib.course.checking.probes import Probe, with_slack
-from opslib.course.checking.records import Mistake, Status
+from opslib.course.checking.records import Mistake, Status, stamp
 from opslib.course.checking.result import Result, show_once
 from opslib.course.checking.runner import LINES_A_CALL, Printed, Runner, require_function, silenced
 from opslib.course.checking.shrinking import smaller_arguments
@@ -42,8 +43,9 @@ def examine(exercise: Exercise, function: Callable[..., object], demo: bool) -> 
 
     def publish(verdict: Verdict) -> Result:
         example = copy.deepcopy(verdict.example)
+        made = stamp(fingerprints_of(function))
         result = Result(
-            exercise.name, verdict.status, verdict.parts, verdict.mistakes, example, demo
+            exercise.name, verdict.status, verdict.parts, verdict.mistakes, example, demo, made
         )
         show_once(result)
         return result

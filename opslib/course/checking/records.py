@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias
+from uuid import uuid4
 
 RECORD_TYPE = "application/vnd.opslib.check+json"
-RECORD_FORMAT = 2
+RECORD_FORMAT = 3
 QUESTION_TYPE = "application/vnd.opslib.question+json"
+KERNEL = uuid4().hex  # cells' execution counts can be compared only within one kernel
 
 # A reader takes a record beyond these limits for a damaged one.
 MOST_MISTAKES = 20
@@ -31,6 +33,7 @@ def record(exercise: str, status: Status, mistakes: Sequence[Mistake]) -> dict[s
     }
 
 
-def timestamp() -> dict[str, str]:
-    """What goes in the output's metadata, which nbval does not compare."""
-    return {"time": datetime.now(UTC).isoformat(timespec="microseconds")}
+def stamp(fingerprints: Sequence[str] = ()) -> dict[str, object]:
+    """What goes in the output's metadata, which nbval does not compare: when, and of which code."""
+    time = datetime.now(UTC).isoformat(timespec="microseconds")
+    return {"time": time, "kernel": KERNEL, "code": list(fingerprints)}

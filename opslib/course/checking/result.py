@@ -8,7 +8,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display, publish_display_data
 
 from opslib.course.checking.feedback import Card, Part
-from opslib.course.checking.records import RECORD_TYPE, Mistake, Status, record, timestamp
+from opslib.course.checking.records import RECORD_TYPE, Mistake, Status, record, stamp
 from opslib.course.checking.values import Arguments
 
 COLOURS = {"passed": "#009e73", "failed": "#d55e00", "untried": "#999999", "interrupted": "#999999"}
@@ -36,7 +36,7 @@ class Result:
     mistakes: Sequence[Mistake] = ()
     example: Arguments | None = None
     demo: bool = False
-    made: dict[str, str] = field(default_factory=timestamp, compare=False)
+    made: dict[str, object] = field(default_factory=stamp, compare=False)
 
     @property
     def passed(self) -> bool:

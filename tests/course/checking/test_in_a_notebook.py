@@ -70,7 +70,7 @@ def test_the_output_is_repeatable_and_only_its_metadata_has_the_time(run):
     assert records([first])[0].time.utcoffset() == timedelta(0)
     sentence = check("round_half_away", round).mistake
     assert json.loads(json.dumps(first.data[RECORD_TYPE])) == {
-        "format": 2,
+        "format": 3,
         "exercise": "round_half_away",
         "status": "failed",
         "mistakes": [{"label": "rounding=half_even", "sentence": sentence}],

@@ -1,0 +1,94 @@
+"""Fingerprints of a notebook's code, by which the report tells whether a verdict is still true.
+
+A record holds these and not the code, which could be an author's solution.
+"""
+
+import hashlib
+import linecache
+import re
+import textwrap
+from functools import partial
+from types import FunctionType
+from typing import NamedTuple
+
+from IPython.core.getipython import get_ipython
+
+from opslib.course.checking.bytecode import values_used_by
+
+# Text, and not `ast`: a cell may hold magics, an error, or the syntax of a newer Python.
+STRING_OR_COMMENT = re.compile(
+    r"""(?P<string> (?P<triple>\"{3}|'{3}) (?s:.*?) (?:(?P=triple)|\Z)
+                  | (?P<quote>["']) (?:\\.|.)*? (?:(?P=quote)|$) )
+        | \#.*""",
+    re.VERBOSE | re.MULTILINE,
+)
+CONTINUES_A_STATEMENT = (" ", "\t", ")", "]", "}")
+
+
+class Statement(NamedTuple):
+    """An unindented line and those under it, without comments and blank lines."""
+
+    lines: dict[int, str]  # by their numbers in the cell
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines.values())
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.text.encode(errors="replace")).hexdigest()[:16]
+
+
+def indented_string(found: re.Match[str]) -> str:
+    """A string's later lines begin no statement. A comment gives nothing."""
+    return (found["string"] or "").replace("\n", "\n ")
+
+
+def statements_in(cell: str) -> list[Statement]:
+    r"""
+    >>> [each.text for each in statements_in("def f():  # why\n\n    return '#'\nf()")]
+    ["def f():\n    return '#'", 'f()']
+    """
+    code = STRING_OR_COMMENT.sub(indented_string, textwrap.dedent(cell.replace("\r\n", "\n")))
+    statements: list[Statement] = []
+    for number, line in enumerate(code.split("\n"), 1):
+        if not line.strip():
+            continue
+        if not statements or not line.startswith(CONTINUES_A_STATEMENT):
+            statements.append(Statement({}))
+        statements[-1].lines[number] = line.rstrip()
+    return statements
+
+
+def is_from_a_cell(function: FunctionType) -> bool:
+    shell = get_ipython()
+    return bool(shell and shell.compile.format_code_name(function.__code__.co_filename))
+
+
+def notebook_functions(function: object) -> list[FunctionType]:
+    """The function and all that it calls, as far as cells of the running notebook define them."""
+    found: list[FunctionType] = []
+    waiting = [function]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, partial):
+            waiting.append(value.func)
+        elif isinstance(value, FunctionType) and is_from_a_cell(value):
+            if value not in found:
+                found.append(value)
+                waiting += values_used_by(value)
+        elif callable(value) and "__wrapped__" in getattr(value, "__dict__", {}):
+            waiting.append(vars(value)["__wrapped__"])  # under a library's decorator
+    return found
+
+
+def fingerprints_of(function: object) -> list[str]:
+    fingerprints = set()
+    for defined in notebook_functions(function):
+        code = defined.__code__
+        numbers = {number for _, _, number in code.co_lines()}
+        for statement in statements_in("".join(linecache.getlines(code.co_filename))):
+            has_a_magic = "get_ipython()" in statement.text  # IPython has rewritten that line
+            if numbers & statement.lines.keys() and not has_a_magic:
+                fingerprints.add(statement.fingerprint)
+    return sorted(fingerprints)
