@@ -90,8 +90,15 @@ def describe_site(site: argparse.ArgumentParser) -> None:
         dest="source",
         type=path,
         metavar="LESSONS",
-        help="a folder of your own saved notebooks, which is published with its other files; "
-        "default: the shipped lessons",
+        help="a folder of your own saved notebooks, which is published with the files that they "
+        "use; default: the shipped lessons",
+    )
+    site.add_argument(
+        "--include",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help='more files of LESSONS to publish, as in "data/*.csv"; may be given again',
     )
     site.add_argument(
         "--pyodide",
@@ -116,7 +123,7 @@ def describe_report(report: argparse.ArgumentParser) -> None:
         "--student",
         metavar="PATTERN",
         help='where the name stands in a path inside DIR, as in "*/{student}/" or "{student}_hw*"; '
-        "* is any text within one name, and **/ any folders",
+        "* is any text within one name, and **/ any folders. Or a platform, such as Moodle",
     )
 
 

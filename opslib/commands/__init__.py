@@ -1,20 +1,21 @@
 """One module for each `opslib` subcommand, and the little that they share."""
 
+import re
 import sys
-import unicodedata
 from importlib import metadata
 from pathlib import Path
 
 DISTRIBUTION = "opslib-workbench"
 
 # A wheel holds the lessons inside the package; a checkout holds them beside it.
-PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).resolve().parents[1]
 LESSONS = PACKAGE / "lessons" if (PACKAGE / "lessons").is_dir() else PACKAGE.parent / "notebooks"
 # It ships beside the lessons, but it is for instructors.
 AUTHORS_NOTEBOOK = "write_your_own.ipynb"
 
-# Unicode's control codes, lone surrogates, and line and paragraph separators.
-CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+# Control codes, separators of lines, marks that reorder text, and lone surrogates.
+CONTROL_CODE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class CommandError(Exception):
@@ -39,15 +40,16 @@ def shipped_lessons() -> list[Path]:
     return [path for path in shipped_notebooks() if path.name != AUTHORS_NOTEBOOK]
 
 
+def is_clutter(name: str) -> bool:
+    """Hidden files, such as Jupyter's checkpoints, and what an operating system leaves about."""
+    is_hidden = name.startswith(".") and name != ".."
+    return is_hidden or name in CLUTTER
+
+
 def counted(number: int, noun: str) -> str:
     if number == 1:
         return f"1 {noun}"
     return f"{number} {noun}s"
-
-
-def steers_a_terminal(letter: str) -> bool:
-    reorders_text = "\u202a" <= letter <= "\u202e" or "\u2066" <= letter <= "\u2069"
-    return reorders_text or unicodedata.category(letter) in CONTROL_CATEGORIES
 
 
 def printable(text: str) -> str:
@@ -56,13 +58,7 @@ def printable(text: str) -> str:
     >>> printable("Zoë\x1b[2J\n")
     'Zoë\\x1b[2J\\n'
     """
-    letters = []
-    for letter in text:
-        if steers_a_terminal(letter):
-            letters.append(letter.encode("unicode_escape").decode())
-        else:
-            letters.append(letter)
-    return "".join(letters)
+    return CONTROL_CODE.sub(lambda code: code[0].encode("unicode_escape").decode(), text)
 
 
 def say(message: str) -> None:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+ANSWER_PREFIX = "my_"  # the answer to `largest` is `my_largest`
 COMMENT = re.compile(r"#.*")
 CALL = re.compile(r"\bcheck\(")
 ARGUMENTS = re.compile(

@@ -6,7 +6,6 @@ import os
 import sys
 import sysconfig
 from collections import defaultdict
-from enum import Enum, auto
 from pathlib import Path
 
 from opslib.commands import (
@@ -17,21 +16,11 @@ from opslib.commands import (
     shipped_lessons,
     shipped_notebooks,
 )
-from opslib.commands.writing import make_folder, write_whole
+from opslib.commands.writing import write_whole
 
 # Maps each lesson to the digest of the shipped version that was last copied. The learner's own file
 # cannot tell us that, since it changes whenever they run it.
 MANIFEST = ".opslib-lessons.json"
-
-
-class Fate(Enum):
-    """What became of one lesson."""
-
-    COPIED = auto()
-    KEPT = auto()
-    OUTDATED = auto()  # kept, though a newer one has shipped
-    FOREIGN = auto()  # kept, and not in the manifest
-    FAILED = auto()
 
 
 def read_manifest(folder: Path) -> dict[str, str]:
@@ -52,19 +41,20 @@ def free_name(taken: Path) -> Path:
     return name
 
 
-def copy_lesson(lesson: Path, folder: Path, manifest: dict[str, str], update: bool) -> Fate:
+def copy_lesson(lesson: Path, folder: Path, manifest: dict[str, str], update: bool) -> str:
+    """Returns what became of it. One that is "foreign" is not in the manifest."""
     content = lesson.read_bytes()
     digest = hashlib.sha256(content).hexdigest()
     mine = folder / lesson.name
-    fate = Fate.KEPT
+    fate = "kept"
     if not os.path.lexists(mine):
         write_whole(mine, content)
-        fate = Fate.COPIED
+        fate = "copied"
     elif manifest.get(lesson.name) == digest:
-        return Fate.KEPT
+        return "kept"
     elif not mine.is_file() or mine.read_bytes() != content:
         if not update:
-            return Fate.OUTDATED if lesson.name in manifest else Fate.FOREIGN
+            return "outdated" if lesson.name in manifest else "foreign"
         beside = free_name(mine)
         write_whole(beside, content)
         say(f"The current {lesson.name} is now beside yours, as {beside.name}.")
@@ -72,15 +62,15 @@ def copy_lesson(lesson: Path, folder: Path, manifest: dict[str, str], update: bo
     return fate
 
 
-def tell_fates(folder: Path, fates: dict[Fate, list[str]]) -> None:
+def tell_fates(folder: Path, fates: dict[str, list[str]]) -> None:
     lessons = {lesson.name for lesson in shipped_lessons()}
-    copied = lessons.intersection(fates[Fate.COPIED])
-    kept = lessons - copied - set(fates[Fate.FAILED])
+    copied = lessons.intersection(fates["copied"])
+    kept = lessons - copied - set(fates["failed"])
     say(f"Lessons in {folder.resolve()}: {len(copied)} copied, {len(kept)} already there and kept.")
-    if AUTHORS_NOTEBOOK in fates[Fate.COPIED]:
+    if AUTHORS_NOTEBOOK in fates["copied"]:
         say(f"Beside them, {AUTHORS_NOTEBOOK} shows an instructor how to write a lesson.")
-    outdated = ", ".join(fates[Fate.OUTDATED])
-    foreign = ", ".join(fates[Fate.FOREIGN])
+    outdated = ", ".join(fates["outdated"])
+    foreign = ", ".join(fates["foreign"])
     if outdated:
         say(f"There is a newer version of: {outdated}.")
     if foreign:
@@ -92,7 +82,8 @@ def tell_fates(folder: Path, fates: dict[Fate, list[str]]) -> None:
 def copy_lessons(folder: Path, update: bool) -> bool:
     """Returns whether every file could be written."""
     notebooks = shipped_notebooks()
-    make_folder(folder)
+    if folder.exists() and not folder.is_dir():
+        raise CommandError(f"{folder} is a file, but a folder is needed here.")
     manifest = read_manifest(folder)
     fates = defaultdict(list)
     for notebook in notebooks:
@@ -100,17 +91,17 @@ def copy_lessons(folder: Path, update: bool) -> bool:
             fate = copy_lesson(notebook, folder, manifest, update)
         except (CommandError, OSError) as error:
             complain(f"{notebook.name}: not copied: {error}")
-            fate = Fate.FAILED
+            fate = "failed"
         fates[fate].append(notebook.name)
     tell_fates(folder, fates)
 
     try:
         if manifest != read_manifest(folder):
-            write_whole(folder / MANIFEST, json.dumps(manifest, indent=1).encode())
+            write_whole(folder / MANIFEST, json.dumps(manifest, indent=1).encode(), is_ours=True)
     except CommandError as error:
         complain(str(error))
         return False
-    return not fates[Fate.FAILED]
+    return not fates["failed"]
 
 
 def prefer_this_environment() -> None:

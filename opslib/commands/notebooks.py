@@ -1,6 +1,7 @@
-"""Finds and reads the notebooks that `refresh` and `export` are given."""
+"""Finds and reads the notebooks that `refresh`, `export` and `site` are given."""
 
 import glob
+import re
 import warnings
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from nbformat import NotebookNode
 from nbval.plugin import find_comment_markers, find_metadata_tags
 
 from opslib.commands import CommandError
+from opslib.course.checking.records import RECORD_TYPE
+
+TRAILING_SEMICOLON = re.compile(r";\s*(#.*)?$")
 
 
 def notebooks_at(given: Path) -> list[Path]:
@@ -53,6 +57,18 @@ def read_notebook(path: Path) -> NotebookNode:
 
 def code_cells_of(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def has_timed_results(notebook: NotebookNode) -> bool:
+    """Whether somebody has run a check since it was last refreshed."""
+    outputs = [output for cell in code_cells_of(notebook) for output in cell.outputs]
+    return any(RECORD_TYPE in output.get("metadata", {}) for output in outputs)
+
+
+def is_silenced(output: NotebookNode, cell: NotebookNode) -> bool:
+    """Whether it is a value that a semicolon hides in Jupyter, though not under nbval."""
+    is_value = output.output_type == "execute_result"
+    return is_value and bool(TRAILING_SEMICOLON.search(cell.source.rstrip()))
 
 
 class Markers:

@@ -15,11 +15,13 @@ from opslib.commands.kernel import kernel_in
 from opslib.commands.notebooks import (
     Markers,
     code_cells_of,
+    has_timed_results,
+    is_silenced,
     notebooks_at,
     read_notebook,
     to_bytes,
 )
-from opslib.commands.writing import require_replaceable, write_whole
+from opslib.commands.writing import keep_results, require_replaceable, write_whole
 from opslib.course.checking.records import RECORD_TYPE
 from opslib.explore.live import VIEW
 
@@ -32,7 +34,6 @@ NO_RESULT = "\nresult: None"  # ends the text of an explorer that refused its in
 LONGEST_QUOTE = 50  # of a cell's first line
 
 MARKER = re.compile(r"#\s*NBVAL_")
-TRAILING_SEMICOLON = re.compile(r";\s*(#.*)?$")
 TIMING_MAGIC = re.compile(r"^\s*(\w+\s*=\s*)?%%?time(it)?\b", re.MULTILINE)
 IGNORE_IT = "Make it repeatable, or give the cell the line `# NBVAL_IGNORE_OUTPUT`"
 
@@ -122,14 +123,13 @@ def trap_in(cell: NotebookNode, again: list[NotebookNode]) -> str | None:
     for line in cell.source.splitlines():
         if MARKER.search(line) and not list(find_comment_markers(line)):
             return "nbval does not see its marker, which must be exact and stand alone on its line"
+    if any(is_silenced(output, cell) for output in cell.outputs):
+        return "a trailing semicolon hides nothing from nbval, so its value shows. Write `_ = ...`"
     if Markers(cell).is_compared:
         if TIMING_MAGIC.search(cell.source):
             return f"it prints a timing, so nbval will fail it. {IGNORE_IT}"
         if compared_part(cell.outputs) != compared_part(again):
             return f"its output changes from run to run, so nbval will fail it. {IGNORE_IT}"
-    has_result = any(output.output_type == "execute_result" for output in cell.outputs)
-    if has_result and TRAILING_SEMICOLON.search(cell.source.rstrip()):
-        return "a trailing semicolon hides nothing from nbval, so its value shows. Write `_ = ...`"
     return None
 
 
@@ -175,7 +175,8 @@ def refresh(path: Path, everything: bool, timeout: float) -> None:
     language = notebook.metadata.get("kernelspec", {}).get("language", "python")
     if not str(language).lower().startswith("python"):
         raise CommandError(f"it is written in {language}, and only Python can be run")
-    require_replaceable(path)
+    require_replaceable(path, is_ours=True)  # the user asked for it, and its code stays
+    had_results = has_timed_results(notebook)
 
     folder = path.absolute().parent
     for warning in refresh_cells(code_cells_of(notebook), folder, everything, timeout):
@@ -190,9 +191,11 @@ def refresh(path: Path, everything: bool, timeout: float) -> None:
         raise CommandError("another program saved it while it ran")
     if after == before:
         say(f"{path}: unchanged")
-    else:
-        write_whole(path, after)
-        say(f"{path}: saved")
+        return
+    if had_results:
+        say(f"{path}: it held someone's results of `check`, which are kept in {keep_results(path)}")
+    write_whole(path, after, is_ours=True)
+    say(f"{path}: saved")
 
 
 def run(notebooks: list[Path], everything: bool, timeout: float) -> int:

@@ -2,11 +2,14 @@
 
 import csv
 import json
+import re
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from opslib.course.checking.records import RECORD_TYPE
+from opslib.commands.check_calls import check_calls
+from opslib.course.checking.fingerprints import statements_in
+from opslib.course.checking.records import RECORD_TYPE, stamp
 
 
 def save(path, *cells, **metadata):
@@ -36,6 +39,22 @@ def checked(exercise, status, *mistakes, time="2030-01-01T10:00:00+00:00", sourc
     metadata = {RECORD_TYPE: {"time": time}} if time else {}
     output = new_output("display_data", {RECORD_TYPE: record | changes}, metadata=metadata)
     return new_code_cell(source, outputs=[output], execution_count=1)
+
+
+def ran(source, count=1, time=None, **options):
+    """A cell as a kernel leaves it, with a record of the statements before its last."""
+    (call,) = check_calls(source)
+    cell = checked(call.name, options.pop("status", "passed"), source=source, format=3)
+    made = stamp([statement.fingerprint for statement in statements_in(source)[:-1]])
+    cell.outputs[0].metadata[RECORD_TYPE] = made | {"time": time or made["time"]} | options
+    cell.execution_count = count
+    return cell
+
+
+def offers_in(said):
+    """Each value of --student that a stop offers, with the names that it gives."""
+    found = re.findall(r'--student "(.*?)"  gives \d+ students?: (.*)', said)
+    return {pattern: names.split("; ") for pattern, names in found}
 
 
 def read_rows(path):

@@ -1,10 +1,12 @@
 import base64
 import re
+import shutil
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from markupsafe import escape
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
@@ -38,12 +40,13 @@ def export(opslib, shipped, tmp_path):
             source, outputs=[new_output("display_data", {"text/plain": "plain"} | data)]
         )
 
+    record = find_question(NAME).record()
     save(
         shipped / "02_reshape.ipynb",
         new_markdown_cell(
             "# 2 × 3 & `more`\n[back](00_start_here.ipynb#top) [far](https://a.test/b.ipynb)"
         ),
-        shown(f'ask("{NAME}")', {"text/html": "<p>the still question</p>"}),
+        shown(f'ask("{NAME}")', {"text/html": "<p>the still question</p>", QUESTION_TYPE: record}),
         shown("a", {"text/markdown": "**bold**"}),
         shown("b", {"text/html": "<i>rich</i>"}),
         shown("c", {"image/png": "AAAA\n"}),
@@ -94,12 +97,13 @@ def test_solutions_come_only_on_request(export):
 def test_a_page_of_the_users_own_stays(opslib, shipped, tmp_path):
     (tmp_path / "index.html").write_text("my site")
     status, said = opslib("export", tmp_path)
-    assert status == 1 and "not an earlier handout" in said
+    assert status == 1 and "so it stays" in said
     assert [path.read_text() for path in tmp_path.glob("*.html")] == ["my site"]
 
 
 def test_the_real_handouts_are_whole_and_need_no_network(opslib, tmp_path):
-    assert opslib("export", tmp_path, "--solutions")[0] == 0
+    status, said = opslib("export", tmp_path, "--solutions")
+    assert status == 0 and "warning" not in said
     pages = {path.name: Tags(path) for path in tmp_path.iterdir()}
     for lesson in shipped_lessons():
         tags, cells = pages[f"{lesson.stem}.html"], nbformat.read(lesson, 4).cells
@@ -118,10 +122,6 @@ def test_the_real_handouts_are_whole_and_need_no_network(opslib, tmp_path):
                 target = pages.get(file) if file else tags
                 assert target, (lesson.name, link)
                 assert not anchor or unquote(anchor) in map(unquote, target.values("id")), link
-
-        # TeX would need a script to be drawn, so the lessons write formulas in Unicode.
-        prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-        assert not re.search(r"\$[^$\n]+\$", prose), lesson.name
 
 
 def test_it_says_that_it_used_the_shipped_lessons(opslib, shipped, tmp_path):
@@ -193,16 +193,15 @@ def test_one_bad_lesson_does_not_stop_the_rest(opslib, tmp_path):
     course, out = tmp_path / "course", tmp_path / "out"
     damaged = new_output("display_data", {QUESTION_TYPE: {"prompt": "?"}})
     save(course / "damaged.ipynb", new_code_cell("ask(q)", outputs=[damaged]))
-    save(course / "detached.ipynb", new_markdown_cell("![](attachment:gone.png)"))
     save(course / "locked.ipynb", new_markdown_cell("# Locked"))
-    save(course / "unrun.ipynb", new_markdown_cell("![](gone.png)"), "ask(q)")
+    save(course / "unrun.ipynb", new_markdown_cell("![](gone.png)"), "opslib.course.ask(q)")
     (course / "deep.ipynb").write_text("[" * 3000)
     opslib("export", out, "--from", course / "locked.ipynb")
     (out / "locked.html").chmod(0o444)
 
     status, said = opslib("export", out, "--from", course)
-    assert status == 1 and "Wrote 1 handout of" in said and (out / "unrun.html").exists()
-    for name in ["damaged", "detached", "deep"]:
+    assert status == 1 and (out / "unrun.html").exists()
+    for name in ["damaged", "deep"]:
         assert f"{name}.ipynb: left out" in said
     for warning in ["read-only", "gone.png is left out", "without being run", "not saved with its"]:
         assert warning in said
@@ -216,20 +215,120 @@ def test_a_missing_module_is_named_as_the_reason_for_a_missing_solution(opslib, 
     assert status == 1 and "No module named 'gone'" in said
 
 
+@pytest.fixture
+def handout(opslib, tmp_path):
+    """Export one notebook of these cells. Returns its <main>, parsed, and the warnings."""
+
+    def run(*cells):
+        status, said = opslib(
+            "export", tmp_path / "out", "--from", save(tmp_path / "a.ipynb", *cells)
+        )
+        assert status == 0, said
+        page = BeautifulSoup((tmp_path / "out/a.html").read_bytes(), "html.parser")
+        return page.main, re.findall("warning: (.*)", said)
+
+    return run
+
+
+def run_cell(source, *outputs):
+    return new_code_cell(source, outputs=list(outputs), execution_count=1)
+
+
 @pytest.mark.parametrize(
-    ("text", "is_tex"),
+    ("text", "selector", "content"),
     [
-        (r"So $\mu = 0$.", True),
-        ("$$\nx^2\n$$", True),
-        (r"\begin{align} x \end{align}", True),
-        ("Set `$HOME` and `$PATH`.\n```sh\n$ ls\n$ ls\n```", False),
-        (r"From \$5 to \$6.", False),
+        (r"So $\mu < 0$.", "math[display=inline]", "μ<0"),
+        ("$$\nx^2\n$$", "math[display=block] msup", "x2"),
+        (r"\begin{align} x &= 1 \\ y &= 2 \nonumber \end{align}", "mtr + mtr", "y=2"),
+        (r"$$\begin{aligned} x &= 1 \\ y &= 2 \end{aligned}$$", "mtr + mtr", "y=2"),
+        (r"\begin{eqnarray} x &=& 1 \end{eqnarray}", "mtable", "x=1"),
+        (r"\begin{equation} \frac{a}{b} \label{eq:1} \end{equation}", "math", "ab"),
+        ("$\\newcommand{\\R}{\\mathbb{R}}$\n\nIn $\\R$", "p + p math", "ℝ"),  # noqa: RUF001
+        (r"$\text{<b>}$", "mtext", "<b>"),
+        (r"# The $\ell_2$ norm", "h1 msub", "ℓ2"),  # noqa: RUF001
+        ("Set `$HOME` and `$PATH`.", "p", "Set $HOME and $PATH."),
+        (r"From \$5 to \$6.", "p", "From $5 to $6."),
     ],
 )
-def test_warns_of_tex_which_a_handout_cannot_draw(opslib, tmp_path, text, is_tex):
-    path = save(tmp_path / "a.ipynb", new_markdown_cell(text))
-    status, said = opslib("export", tmp_path / "out", "--from", path)
-    assert status == 0 and ("Write it in Unicode" in said) == is_tex
+def test_tex_is_typeset(handout, text, selector, content):
+    main, warnings = handout(new_markdown_cell(text))
+    assert main.select_one(selector).get_text() == content and warnings == []
+
+
+def test_tex_in_an_output_and_tex_that_is_not_understood(handout):
+    output = new_output("display_data", {"text/latex": "$x^2$", "text/plain": "x**2"})
+    main, warnings = handout(new_markdown_cell(r"$\mine{<b>}$ $x^2^3$"), run_cell("x", output))
+    assert main.select_one(".output msup") and len(warnings) == 2
+    assert [code.get_text() for code in main.select("code")] == [r"\mine{<b>}", "x^2^3"]
+
+
+def test_attachments_and_what_is_missing(handout):
+    text = '![](attachment:gone.png) <img src="attachment:a%20b.png"> <audio src="a.wav"></audio>'
+    links = new_markdown_cell("[on](b.ipynb) [here](a.ipynb#top) [top](#top) [far](https://a.test)")
+    attached = {"a b.png": {"image/png": "AAAA"}}
+    main, warnings = handout(new_markdown_cell(text, attachments=attached), links)
+    assert main.select("img")[1]["src"] == "data:image/png;base64,AAAA"
+    assert main.select("a")[1]["href"] == "a.html#top"
+    for warning, name in zip(warnings, ["gone.png", "a.wav", "b.ipynb"], strict=True):
+        assert name in warning
+
+
+@pytest.mark.parametrize("text", ['<font color="red">red', "<div><b>red", "</div></main>red"])
+def test_a_tag_ends_with_its_cell(handout, text):
+    output = new_output("display_data", {"text/html": text})
+    main, _ = handout(new_markdown_cell(text), run_cell("1", output), new_markdown_cell("plain"))
+    assert main.find(string="plain").parent.parent.parent is main
+
+
+def test_another_librarys_ask_is_kept(handout):
+    cells = ["import opslib\nreply = model.ask(1)", "for n in ns:\n    model.ask(n)"]
+    main, warnings = handout(*map(run_cell, cells))
+    assert [code.get_text().strip() for code in main.select(".highlight")] == cells
+    assert warnings == []
+
+
+def test_refresh_mends_a_question_that_was_saved_without_its_record(opslib, handout, tmp_path):
+    cell = run_cell(f'from opslib.course import ask\nask("{NAME}")')
+    assert "Run `opslib refresh`" in handout(cell)[1][0]
+    opslib("refresh", tmp_path / "a.ipynb")
+    main, warnings = handout(*nbformat.read(tmp_path / "a.ipynb", 4).cells)
+    assert find_question(NAME).why in main.select_one(".answers").get_text() and warnings == []
+
+
+def test_titles_are_real_headings_and_differ(opslib, tmp_path):
+    save(tmp_path / "a.ipynb", new_markdown_cell("```\n# a comment\n```\n\nNorms\n====="))
+    for name in ["b", "c"]:
+        save(tmp_path / f"{name}.ipynb", new_markdown_cell("# CS 101"))
+    opslib("export", tmp_path / "out", "--from", tmp_path)
+    contents = BeautifulSoup((tmp_path / "out/index.html").read_bytes(), "html.parser")
+    assert [link.get_text() for link in contents.select("a")] == ["Norms", "CS 101: b", "CS 101: c"]
+
+
+def test_plots_and_interact_leave_no_stray_line(opslib, handout, tmp_path):
+    cells = [
+        "import matplotlib.pyplot as plt\nfrom ipywidgets import interact",
+        "plt.plot([1, 2]);",
+        "plt.plot([1, 2], [3, 4], [2, 1], [3, 4])",
+        "interact(lambda n: None, n=3);  # drag it",
+        "6 * 7;",
+    ]
+    said = opslib("refresh", save(tmp_path / "a.ipynb", *cells))[1]
+    assert re.findall(r"cell (\d).*: a trailing semicolon", said) == ["2", "4", "5"]
+    assert said.count("Make it repeatable") == 1
+    main, _ = handout(*nbformat.read(tmp_path / "a.ipynb", 4).cells)
+    assert len(main.select(".output img")) == 2 and not main.select(".output pre")
+
+
+def test_our_stale_pages_go_and_nothing_else(opslib, tmp_path):
+    course, out = tmp_path / "course", tmp_path / "out"
+    for name in ["kept", "gone"]:
+        save(course / f"{name}.ipynb", 'check("largest", my_largest)')
+    opslib("export", out, "--from", course, "--solutions")
+    shutil.copy(out / "gone.html", out / "my copy.html")
+    (out / "mine.html").write_text("mine")
+    (course / "gone.ipynb").unlink()
+    assert opslib("export", out, "--from", course)[0] == 0
+    assert {path.stem for path in out.iterdir()} == {"index", "kept", "mine", "my copy"}
 
 
 def test_a_fold_is_printed_at_the_end_and_folded_source_opens_with_the_solutions(opslib, tmp_path):
@@ -247,4 +346,4 @@ def test_a_fold_is_printed_at_the_end_and_folded_source_opens_with_the_solutions
     assert "The <b>answer</b>: see note 2, at the end." in lesson
     assert re.findall(r"Note \d|<em>\w+", notes) == ["Note 1", "<em>odd", "Note 2", "<em>even"]
     assert '<details class="opslib-source">' in lesson
-    assert '<details class="opslib-source" open>' in page("--solutions")
+    assert '<details class="opslib-source" open="">' in page("--solutions")

@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from opslib.course.checking.records import RECORD_TYPE
-from tests.commands.notebooks import register_kernel, save
+from tests.commands.notebooks import checked, register_kernel, save
 
 CELLS = {
     "folder": "from pathlib import Path\nPath('beside.txt').read_text()",
@@ -18,7 +18,7 @@ CELLS = {
     "view": "display({'application/vnd.jupyter.widget-view+json': {'model_id': 'a'}}, raw=True)",
     "record": "from opslib.course.checking import records as r\n"
     "display({r.RECORD_TYPE: r.record('a', 'passed', [])}, "
-    "metadata={r.RECORD_TYPE: r.timestamp()}, raw=True)",
+    "metadata={r.RECORD_TYPE: r.stamp()}, raw=True)",
     "ignored": "# NBVAL_IGNORE_OUTPUT\nimport uuid\nuuid.uuid4()",
     "ignored by tag": new_code_cell("uuid.uuid4()", metadata={"tags": ["nbval-ignore-output"]}),
     "skipped": "# NBVAL_SKIP\nraise SystemError",
@@ -191,3 +191,24 @@ def test_warns_of_an_explorer_that_refused_its_input(opslib, tmp_path):
     status, said = opslib("refresh", path)
     assert status == 0 and said.count("warning") == 1
     assert "code cell 3" in said and "no picture: operator: the array has shape (300,)" in said
+
+
+def test_results_are_kept_before_they_are_replaced(opslib, folder, report):
+    source = 'from opslib.course import check\ncheck("largest", max)'
+    path = save(folder / "ann" / "week1.ipynb", checked("largest", "passed", source=source))
+    before = path.read_bytes()
+    status, said = opslib("refresh", path.parent)
+    (copy,) = folder.glob("ann/.opslib-results/*.ipynb")
+    assert status == 0 and f"are kept in {copy}" in said and copy.read_bytes() == before
+    assert b'"time"' not in path.read_bytes()
+    assert "kept in" not in opslib("refresh", path)[1]  # only the first time were there results
+
+    copy.replace(path)
+    assert report()[1]["ann"]["largest"] == "passed"
+
+
+def test_a_notebook_stays_if_its_results_cannot_be_kept(opslib, tmp_path):
+    path = save(tmp_path / "a.ipynb", checked("largest", "passed", source="1"))
+    before = path.read_bytes()
+    (tmp_path / ".opslib-results").write_text("in the way")
+    assert opslib("refresh", path)[0] == 1 and path.read_bytes() == before

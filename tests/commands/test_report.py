@@ -12,7 +12,7 @@ from opslib.commands.kernel import kernel_in
 from opslib.commands.report import files
 from opslib.course.checking.records import RECORD_TYPE
 from opslib.course.content import EXERCISES
-from tests.commands.notebooks import checked, save
+from tests.commands.notebooks import checked, ran, save
 
 LATE, LATER = "2030-01-01T11:00:00.000001+00:00", "2030-01-01T06:30:00-05:00"
 STUB = 'def my_largest(values):\n    """Find it."""\n    ...\n\ncheck("largest", my_largest)'
@@ -44,7 +44,7 @@ def test_the_last_own_verdict_counts(folder, report):
     ]
     assert "a: 1 of 4 passed 2 swap (Bo; Zed) 1 floor (Zed)" in " ".join(said.split())
     assert "1 Wrong, and the checker named no mistake. (Bo)" in " ".join(said.split())
-    assert "  x  o  .       0  Zed" in said
+    assert "  x  o       0  Zed" in said
     assert "Zed  in Zed/: a-Copy1.ipynb, a.ipynb" in said
     assert rows["Zed"]["mistakes"] == "a: floor | a: swap"
     assert 'swap<div class="who">Bo; Zed</div></th>\n<td><div class="bar">' in page
@@ -120,6 +120,102 @@ def test_an_authors_exercise_with_no_result(folder, report):
     assert [row["relu"] for row in rows] == ["not run", "no result", "not run"]
 
 
+def with_source(cell, source):
+    cell.source = source
+    return cell
+
+
+@pytest.mark.parametrize("record", [ran(ANSWER), checked("largest", "passed")], ids=["3", "2"])
+def test_an_authors_pass_on_an_untouched_copy_is_nobodys(folder, report, record):
+    for name in ["ann", "bo", "cy"]:
+        save(folder / name / "week1.ipynb", with_source(record, STUB))
+    said, rows, _ = report()
+    assert [row["largest"] for row in rows.values()] == ["not run"] * 3
+    assert "3 students, 0 exercises" in said and "Look at" not in said
+
+
+HELPER = "@functools.cache\ndef better(a, b):\n    return a > b"
+USES_HELPER = """\
+def my_largest(values):
+    best = values[0]
+    for value in values:
+        if better(value, best):
+            best = value
+    return best
+
+check("largest", my_largest)"""
+LAMBDA = 'check(\n    "largest",\n    lambda values: max(values),\n)'
+MAGIC = ANSWER.replace("    return", "    %pwd\n    return")
+EDITS = {
+    "none": (ANSWER, "", "", "passed"),
+    "comments": (ANSWER, "(values)\n", "(values)  # it's done \n\n# so\n", "passed"),
+    "more lines": (ANSWER, "check(", "print(1\nr = check(", "passed"),
+    "windows": (ANSWER, "\n", "\r\n", "passed"),
+    "indented": ("\n  " + ANSWER.replace("\n", "\n  "), "", "", "passed"),
+    "a magic": (MAGIC, "", "", "passed"),
+    "a helper": (USES_HELPER, "", "", "passed"),
+    "a lambda": (LAMBDA, "", "", "passed"),
+    "zero": (ANSWER, "max(values)", "0", "no result"),
+    "longer": (ANSWER, "max(values)", "max(values) + 1", "no result"),
+    "deleted": (ANSWER, ANSWER, "", "no result"),
+    "in the helper": (USES_HELPER, "a > b", "a < b", "no result"),
+    "in the lambda": (LAMBDA, "max", "min", "no result"),
+    "undone": (ANSWER, "return max(values)", "...", "not run"),
+}
+
+
+def test_a_verdict_belongs_to_the_code_that_is_handed_in(folder, report):
+    with kernel_in(folder) as kernel:
+        kernel.run("import functools; from opslib.course import check", 60)
+        kernel.run(HELPER, 60)
+        for name, (source, old, new, _) in EDITS.items():
+            outputs = kernel.run(source, 60)
+            assert "max(values)" not in str(outputs)  # it could be an author's solution
+            cell = new_code_cell(source.replace(old, new), outputs=outputs, execution_count=2)
+            save(folder / name / "week1.ipynb", HELPER.replace(old, new), cell)
+    said, rows, _ = report()
+    assert {name: row["largest"] for name, row in rows.items()} == {
+        name: status for name, (*_, status) in EDITS.items()
+    }
+    assert "zero/week1.ipynb: largest has code but no result (changed since its last check)" in said
+
+
+WRONG = ANSWER.replace("max", "min")
+TEN, ELEVEN = "2030-01-01T10:00:00+00:00", "2030-01-01T11:00:00+00:00"
+
+
+def old(status, count, time):
+    cell = checked("largest", status, time=time)
+    cell.execution_count = count
+    return cell
+
+
+@pytest.mark.parametrize(
+    ("cells", "status"),
+    [
+        ([ran(WRONG, 1, ELEVEN, status="failed"), ran(ANSWER, 2, TEN)], "passed"),
+        ([ran(WRONG, 2, TEN, status="failed"), ran(ANSWER, 1, ELEVEN)], "failed"),
+        ([ran(WRONG, 1, ELEVEN, status="failed", kernel="next"), ran(ANSWER, 2, TEN)], "failed"),
+        ([old("failed", 1, ELEVEN), old("passed", 2, TEN)], "passed"),
+        ([old("failed", 30, TEN), old("passed", 2, ELEVEN)], "passed"),
+        ([old("passed", 1, TEN), old("failed", 2, ELEVEN)], "failed"),
+    ],
+)
+def test_a_clock_set_back_and_a_restart(folder, report, cells, status):
+    save(folder / "ann.ipynb", *cells)
+    assert report()[1]["ann"]["largest"] == status
+
+
+def test_exercises_that_nobody_attempted_are_only_counted(folder, report):
+    for name in ["ann", "bo"]:
+        cells = [ran(ANSWER), checked("argmax", "untried"), checked("top_k", "untried", time=None)]
+        save(folder / name / "week1.ipynb", *cells)
+    said, _, page = report()
+    for form in (said, page):
+        assert "1 exercise (2 more that nobody attempted)" in form and "2 of 2 passed" in form
+        assert "0 of 2" not in form and "argmax" not in form and "top_k" not in form
+
+
 def test_mistakes_are_counted_by_the_sentence_that_students_saw(folder, report):
     told = "You count the `moves`."
     save(folder / "ann.ipynb", checked("own", "failed", ("floor", told), ("int", told)))
@@ -166,14 +262,14 @@ def test_untouched_lessons_and_receipts_need_no_look(folder, report):
     harmless = 2 * len(shipped_notebooks()) + 4
     assert "Look at" not in said and f"{harmless} files had no work" in said
     assert "ann/README.md" not in said and "ann/README.md" in page.split("<details>")[1]
-    assert list(rows["ann"])[2:-4] == list(EXERCISES)
+    assert list(rows["ann"])[2:-4] == [*EXERCISES, "start_offsets"]
     assert {row[exercise] for row in rows.values() for exercise in EXERCISES} == {"not run"}
 
 
 def test_every_trouble_is_listed_and_the_rest_is_reported(folder, report, monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 200_000)
     good = save(folder / "good.ipynb", checked("a", "passed")).read_bytes()
-    save(folder / "newer.ipynb", checked("a", "passed", format=3), checked("b", "passed"))
+    save(folder / "newer.ipynb", checked("a", "passed", format=4), checked("b", "passed"))
     save(folder / "large.ipynb", "#" * 200_000, checked("a", "passed"))
     save(folder / "many.ipynb", *[checked(f"e{i}", "passed") for i in range(101)])
     save(folder / "nested.ipynb", "def my_largest(v):\n    return " + "-" * 9000 + "1")
@@ -194,7 +290,7 @@ def test_every_trouble_is_listed_and_the_rest_is_reported(folder, report, monkey
 
     said, rows, page = report()
     for reason in [
-        "newer.ipynb: a record of the newer format 3",
+        "newer.ipynb: a record of the newer format 4",
         "above the limit of 200,000",
         "many.ipynb: more than the limit of 100 exercises",
         "nested.ipynb: largest has code",
@@ -286,3 +382,19 @@ def test_wrong_arguments_lose_nothing(opslib, folder, monkeypatch):
     for wrong in [path, "to_ann", "all.zip", folder]:
         assert opslib("report", folder, "--csv", "x", "--html", wrong)[0] == 1
     assert path.read_bytes() == before and not (folder / "x").exists()
+
+
+def test_only_an_earlier_report_is_replaced(opslib, folder, tmp_path):
+    save(folder / "ann.ipynb", checked("a", "passed"))
+    table, page = tmp_path / "class.csv", tmp_path / "class.html"
+    for _ in range(2):
+        assert opslib("report", folder, "--csv", table, "--html", page)[0] == 0
+    with_grades = table.read_bytes().replace(b'"files"', b'"files","grade"')
+    from_a_spreadsheet = table.read_bytes().replace(b'"', b"")
+    opslib("export", tmp_path / "out", "--from", save(tmp_path / "a.ipynb", "1"))
+    handout = (tmp_path / "out/a.html").read_bytes()
+    for content in [b"name,grade", b"import os", with_grades, from_a_spreadsheet, handout]:
+        table.write_bytes(content)
+        for flag in ["--csv", "--html"]:
+            status, said = opslib("report", folder, flag, table)
+            assert status == 1 and "so it stays" in said and table.read_bytes() == content

@@ -29,6 +29,6 @@ def test_a_link_is_written_through_and_the_mode_stays(tmp_path):
     path, link = tmp_path / "marks.csv", tmp_path / "link"
     path.touch(0o600)
     link.symlink_to(path)
-    write_whole(link, b"new")
+    write_whole(link, b"new", is_ours=True)
     assert link.is_symlink() and path.read_text() == "new"
     assert stat.S_IMODE(path.stat().st_mode) == 0o600

@@ -7,7 +7,7 @@ import pytest
 
 import opslib
 from opslib import course, runtime
-from opslib.commands.export.outputs import markdown_html
+from opslib.commands.export.outputs import Renderer
 from opslib.course.catalog import find_question
 from opslib.course.content import QUESTIONS
 from opslib.ops.roi_pool import cut_into_bins, roi_pool_loop
@@ -39,7 +39,7 @@ def test_folded_source_holds_the_same_code_and_stays_closed_in_a_handout():
     assert summary.endswith(f"Show the code of reshape_loop ({lines} lines)")
     assert inside.split() == [*plain.split(), "</details>"]
 
-    handout = markdown_html(folded)
+    handout = Renderer(pytest.fail).markdown(folded)
     opening, _, inside = handout.partition(">")
     assert opening == '<details class="opslib-source"'
     assert "index_at" in inside.partition("</details>")[0]

@@ -1,13 +1,12 @@
-"""Markdown, code and saved outputs as HTML that needs no script and no other file."""
+"""Markdown, code and saved outputs as HTML that needs no script."""
 
 import base64
 import html
-import mimetypes
 import re
 from collections.abc import Callable
-from pathlib import Path
-from urllib.parse import unquote
+from xml.etree.ElementTree import tostring
 
+from latex2mathml.converter import Converter
 from markupsafe import Markup
 from nbconvert.filters.ansi import strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
@@ -18,21 +17,63 @@ from pygments.lexers import PythonLexer
 
 from opslib.commands import CommandError
 from opslib.draw.markup import render
+from opslib.explore.live import VIEW
 
 CODE_STYLE = HtmlFormatter().get_style_defs(".highlight")
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 PICTURE = '<img src="{{ source }}" alt="{{ words }}"{% if width %} width="{{ width }}"{% endif %}>'
-PICTURE_SOURCE = re.compile(
-    r"""(?P<tag><img\b[^>]*?\ssrc\s*=\s*)(?P<source>"[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE
-)
+# What matplotlib's calls and `interact` leave under a cell. On paper it means nothing.
+LEFT_OVER = re.compile(r"\[?<(matplotlib\.|function )[^\n]*>[,\]]?$|interactive\(children=", re.M)
+# TeX that Jupyter knows and latex2mathml does not, with its nearest equal.
+SIMPLER_TEX = {
+    r"\\label\{.*?\}|\\nonumber|\\notag|\\(begin|end)\{equation\*?\}": "",
+    r"(\\begin|\\end)\{(align|aligned|split|eqnarray)\*?\}": r"\1{align*}",
+    r"(\\begin|\\end)\{(gather|gathered|multline)\*?\}": r"\1{matrix}",
+}
 
 
-def markdown_html(text: str, attachments: NotebookNode | None = None) -> Markup:
-    renderer = IPythonRenderer(escape=False, attachments=attachments)
-    try:
-        return Markup(MarkdownWithMath(renderer=renderer).render(text))
-    except Exception as error:  # only nbconvert runs here, on the author's text
-        raise CommandError(f"its Markdown cannot be shown ({error})") from None
+class Renderer(IPythonRenderer):
+    """nbconvert's Markdown, with TeX as MathML. One serves a lesson, whose macros it remembers."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        super().__init__(escape=False)
+        self.warn = warn
+        self.converter = Converter()
+
+    def markdown(self, text: str) -> Markup:
+        try:
+            return Markup(MarkdownWithMath(renderer=self).render(text))
+        except Exception as error:  # only libraries run here, on the author's text
+            raise CommandError(f"its Markdown cannot be shown ({error})") from None
+
+    def _embed_image_or_attachment(self, src: str) -> str:
+        return src  # nbconvert would refuse the whole lesson for one lost attachment
+
+    def inline_math(self, body: str) -> str:
+        return self.mathml(body, "inline")
+
+    def block_math(self, body: str) -> str:
+        return self.mathml(body, "block")
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.mathml(rf"\begin{{{name}}}{body}\end{{{name}}}", "block")
+
+    def mathml(self, typed: str, display: str) -> str:
+        tex = typed
+        for pattern, simpler in SIMPLER_TEX.items():
+            tex = re.sub(pattern, simpler, tex)
+        self.converter.display = display
+        try:
+            formula = self.converter.convert_to_element(tex)
+            for element in formula.iter():
+                if element.tag == "mi" and re.match(r"\\\w|&$", element.text or ""):
+                    raise ValueError(element.text)  # it passes on what it does not know
+                element.text = html.unescape(element.text or "")
+        except Exception:  # each of the library's errors has a class of its own
+            self.warn(f"the TeX {' '.join(typed.split())} cannot be typeset, and is shown as typed")
+            return render("<code>{{ typed }}</code>", typed=typed)
+        del formula.attrib["xmlns"]  # in a heading, nbconvert would turn it into a prefix
+        return tostring(formula, encoding="unicode", method="html")
 
 
 def code_html(source: str) -> Markup:
@@ -45,51 +86,30 @@ def data_uri(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def picture_html(output: NotebookNode, kind: str) -> Markup:
-    saved = output.data[kind]
-    if kind == "image/svg+xml":
-        source = data_uri(kind, saved.encode())
-    else:
-        source = f"data:{kind};base64,{saved.strip()}"
-    metadata = output.metadata.get(kind)
-    width = metadata.get("width") if isinstance(metadata, dict) else None
-    return render(PICTURE, source=source, words=output.data.get("text/plain", ""), width=width)
+def saved_picture(data: NotebookNode) -> str:
+    """The address of the picture in an output or an attachment, or "" if there is none."""
+    for kind in PICTURE_TYPES:
+        if kind in data and data[kind].lstrip().startswith("<"):  # an output's SVG is plain text
+            return data_uri(kind, data[kind].encode())
+        if kind in data:
+            return f"data:{kind};base64,{data[kind].strip()}"
+    return ""
 
 
-def output_html(output: NotebookNode) -> Markup:
+def output_html(output: NotebookNode, renderer: Renderer) -> Markup:
     """The richest form of an output that needs no script."""
     data = output.get("data", {})
+    text = output.get("text") or data.get("text/plain", "")
     if "text/html" in data:
         return Markup(data["text/html"])  # it is the author's, and the page's policy stops scripts
-    if "text/markdown" in data:
-        return markdown_html(data["text/markdown"])
-    for kind in PICTURE_TYPES:
-        if kind in data:
-            return picture_html(output, kind)
-
+    if source := saved_picture(data):
+        sizes = [output.metadata.get(kind) for kind in PICTURE_TYPES]
+        width = next((size.get("width") for size in sizes if isinstance(size, dict)), None)
+        return render(PICTURE, source=source, words=text, width=width)
+    if typed := data.get("text/markdown") or data.get("text/latex"):
+        return renderer.markdown(typed)
     if output.output_type == "error":
         text = f"{output.ename}: {output.evalue}"
-    elif output.output_type == "stream":
-        text = output.text
-    else:
-        text = data.get("text/plain", "")
-    if not text:
+    if not text or VIEW in data or (data and LEFT_OVER.match(text)):
         return Markup()
     return render("<pre>{{ text }}</pre>", text=strip_ansi(text))
-
-
-def with_pictures_inside(page: Markup, folder: Path, warn: Callable[[str], None]) -> Markup:
-    """Replace the path of each picture by its content."""
-
-    def embed(picture: re.Match[str]) -> str:
-        source = html.unescape(picture["source"].strip("\"'"))
-        if source.startswith("data:"):
-            return picture[0]
-        path = folder / unquote(source)
-        kind = mimetypes.guess_type(path.name)[0] or ""
-        if not (kind.startswith("image/") and path.is_file()):
-            warn(f"the picture {source} is left out, since no such file lies beside the notebook")
-            return picture[0]
-        return f'{picture["tag"]}"{data_uri(kind, path.read_bytes())}"'
-
-    return Markup(PICTURE_SOURCE.sub(embed, str(page)))

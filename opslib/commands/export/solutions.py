@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nbformat import NotebookNode
 
 from opslib.commands import CommandError
-from opslib.commands.check_calls import CheckCall, check_calls
+from opslib.commands.check_calls import check_calls
 from opslib.commands.kernel import kernel_in
 from opslib.commands.notebooks import Markers
 from opslib.course import solution
@@ -22,7 +22,7 @@ class WorkedSolution(NamedTuple):
     source: str
 
 
-def own_solutions(cells: list[NotebookNode], folder: Path) -> dict[CheckCall, WorkedSolution]:
+def own_solutions(cells: list[NotebookNode], folder: Path) -> dict[str, WorkedSolution]:
     """An author's exercise exists only while its notebook runs, so this runs the notebook."""
     solutions = {}
     errors: list[NotebookNode] = []
@@ -43,19 +43,17 @@ def own_solutions(cells: list[NotebookNode], folder: Path) -> dict[CheckCall, Wo
                     raise CommandError(f"the solution of {call.variable} is missing ({reason})")
                 printed = "".join(output.get("text", "") for output in outputs)
                 name, _, source = printed.partition("\n")
-                solutions[call] = WorkedSolution(name, source)
+                solutions[call.variable] = WorkedSolution(name, source)
     return solutions
 
 
-def find_solutions(cells: list[NotebookNode], folder: Path) -> dict[CheckCall, WorkedSolution]:
-    """The solution for each check in these code cells."""
-    calls = []
-    for cell in cells:
-        calls += check_calls(cell.source)
+def find_solutions(cells: list[NotebookNode], lesson: Path) -> dict[str, WorkedSolution]:
+    """The solution for each check in these code cells, by its exercise's name or variable."""
+    calls = [call for cell in cells for call in check_calls(cell.source)]
     solutions = {}
     for call in calls:
         if call.name in EXERCISES:
-            solutions[call] = WorkedSolution(call.name, repr(solution(call.name)))
+            solutions[call.name] = WorkedSolution(call.name, repr(solution(call.name)))
     if any(call.variable for call in calls):
-        solutions |= own_solutions(cells, folder)
+        solutions |= own_solutions(cells, lesson.absolute().parent)
     return solutions

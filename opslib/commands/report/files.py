@@ -2,17 +2,20 @@
 
 import io
 import os
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from opslib.commands import is_clutter
 
 MAX_FILE_BYTES = 50_000_000
 MAX_ZIP_DEPTH = 2  # a student's zip inside the platform's
-CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+UTF8_FLAG = 0x800
 # zipfile unpacks the other methods with no limit on memory.
 ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # What zipfile raises for damage, for a password, and for a name that is not the UTF-8 it claims.
@@ -23,24 +26,16 @@ class Unreadable(Exception):
     """Why a file does not count."""
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A file, or with `trouble` something that cannot be opened. Read it before taking the next."""
 
-    path: PurePosixPath
+    path: str  # that of a folder or a zip ends with "/"
     read: Callable[[], bytes] = bytes
     trouble: str = ""
-    is_folder: bool = False
 
 
 def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
-
-
-def is_clutter(name: str) -> bool:
-    """Hidden files, such as Jupyter's checkpoints, and what an operating system leaves about."""
-    is_hidden = name.startswith(".") and name != ".."
-    return is_hidden or name in CLUTTER
 
 
 def read_within_limit(file: IO[bytes], size: int) -> bytes:
@@ -67,66 +62,59 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         raise Unreadable("damaged inside its zip, or locked with a password") from None
 
 
-def zip_entries(file: Path | IO[bytes], path: PurePosixPath, depth: int = 1) -> Iterator[Entry]:
+def name_of(member: zipfile.ZipInfo) -> str:
+    name = member.filename
+    if not member.flag_bits & UTF8_FLAG:  # macOS writes UTF-8 without it, and Windows does not
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/").lstrip("/").removeprefix("./")  # PowerShell writes the first
+
+
+def zip_entries(file: Path | IO[bytes], path: str, depth: int = 1) -> Iterator[Entry]:
     try:
         archive = zipfile.ZipFile(file)
     except ZIP_ERRORS:
-        yield Entry(path, trouble="a zip that is cut short or damaged", is_folder=True)
+        yield Entry(path, trouble="a zip that is cut short or damaged")
         return
     with archive:
         if not archive.infolist():
-            yield Entry(path, trouble="an empty zip", is_folder=True)
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            name = member.filename.replace("\\", "/")  # as Windows PowerShell writes them
-            inside = PurePosixPath(name.lstrip("/"))
-            if name.endswith("/") or not inside.parts or any(map(is_clutter, inside.parts)):
+            yield Entry(path, trouble="an empty zip")
+        for member in sorted(archive.infolist(), key=name_of):
+            name = name_of(member)
+            if not name or name.endswith("/") or any(map(is_clutter, name.split("/"))):
                 continue
-            entry = Entry(path / inside, partial(read_member, archive, member))
-            if is_zip(name):
-                yield from inner_zip_entries(entry, depth + 1)
-            else:
-                yield entry
+            if not is_zip(name):
+                yield Entry(path + name, partial(read_member, archive, member))
+                continue
+            try:
+                if depth == MAX_ZIP_DEPTH:
+                    raise Unreadable("a zip in a zip in a zip: unpack the outer one first")
+                inner = io.BytesIO(read_member(archive, member))
+                yield from zip_entries(inner, f"{path}{name}/", depth + 1)
+            except Unreadable as reason:
+                yield Entry(f"{path}{name}/", trouble=str(reason))
 
 
-def inner_zip_entries(entry: Entry, depth: int) -> Iterator[Entry]:
+def folder_entries(folder: Path, path: str, leave_out: set[str]) -> Iterator[Entry]:
     try:
-        if depth > MAX_ZIP_DEPTH:
-            raise Unreadable("a zip in a zip in a zip: unpack the outer one first")
-        content = entry.read()
-    except Unreadable as reason:
-        yield Entry(entry.path, trouble=str(reason), is_folder=True)
-    else:
-        yield from zip_entries(io.BytesIO(content), entry.path, depth)
-
-
-def folder_entries(top: Path, leave_out: set[str]) -> Iterator[Entry]:
-    waiting = contents_of(top)
-    while waiting:
-        place = waiting.pop()
-        path = PurePosixPath(*place.relative_to(top).parts)
-        try:
+        contents = sorted(place for place in folder.iterdir() if not is_clutter(place.name))
+        if not contents:
+            yield Entry(path)
+        for place in contents:
             if place.is_symlink() or not (place.is_file() or place.is_dir()):
-                yield Entry(path, trouble="a link or a special file, which is not followed")
+                yield Entry(path + place.name, trouble="a link or a special file: not followed")
             elif place.is_dir():
-                contents = contents_of(place)
-                waiting += contents
-                if not contents:
-                    yield Entry(path, is_folder=True)
+                yield from folder_entries(place, f"{path}{place.name}/", leave_out)
             elif is_zip(place.name):
-                yield from zip_entries(place, path)
+                yield from zip_entries(place, f"{path}{place.name}/")
             elif os.path.realpath(place) not in leave_out:
-                yield Entry(path, partial(read_file, place))
-        except OSError as error:
-            yield Entry(path, trouble=f"cannot be read: {error.strerror}", is_folder=True)
-
-
-def contents_of(folder: Path) -> list[Path]:
-    """The last comes first, since they are taken from the end."""
-    return sorted((path for path in folder.iterdir() if not is_clutter(path.name)), reverse=True)
+                yield Entry(path + place.name, partial(read_file, place))
+    except OSError as error:
+        yield Entry(path, trouble=f"cannot be read: {error.strerror}")
 
 
 def entries_in(place: Path, leave_out: set[str]) -> Iterator[Entry]:
     """`place` is a folder or a zip, and `leave_out` holds real paths."""
-    if place.is_dir():
-        return folder_entries(place, leave_out)
-    return zip_entries(place, PurePosixPath())
+    entries = folder_entries(place, "", leave_out) if place.is_dir() else zip_entries(place, "")
+    for entry in entries:  # macOS stores é as e and an accent
+        yield entry._replace(path=unicodedata.normalize("NFC", entry.path))

@@ -5,20 +5,12 @@ import io
 import posixpath
 import unicodedata
 
-from opslib.commands import counted
+from opslib.commands import counted, printable
 from opslib.commands.page import fill, page
 from opslib.commands.report.summary import CAUTION, STATUSES, Report, Student
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
 SEPARATOR = " | "  # between the entries of one spreadsheet cell
-
-
-def look_lines(report: Report) -> list[str]:
-    lines = [f"  {doubt}" for doubt in report.doubts]
-    lines += [f"  {note.file}: {note.reason}" for note in report.to_look_at]
-    if lines:
-        return ["Look at these first:", *lines]
-    return []
 
 
 def table_lines(report: Report) -> list[str]:
@@ -70,9 +62,10 @@ def file_lines(report: Report) -> list[str]:
 
 
 def as_text(report: Report) -> str:
+    concerns = [f"  {note.file}: {note.reason}" for note in report.to_look_at]
     sections = [
         [report.headline()],
-        look_lines(report),
+        ["Look at these first:", *concerns] if concerns else [],
         table_lines(report),
         exercise_lines(report),
         file_lines(report),
@@ -92,13 +85,13 @@ def csv_row(report: Report, student: Student) -> list[str | int]:
     labels = []
     sentences = []
     for exercise, standing in sorted(student.standings.items()):
-        labels += [f"{exercise}: {mistake.label}" for mistake in standing.mistakes]
+        labels += [f"{exercise}: {printable(mistake.label)}" for mistake in standing.mistakes]
         sentences += [f"{exercise}: {sentence}" for sentence in standing.sentences()]
-    own_notes = [note for note in report.to_look_at if note.student == student.name]
+    own_notes = [note for note in report.to_look_at if note.student is student]
     notes = [f"{note.file}: {note.reason}" for note in own_notes]
 
     row: list[str | int] = [inert(student.name), student.solved]
-    row += map(student.status, report.exercises)
+    row += map(student.status, report.all_exercises)
     for entries in (labels, notes, sentences, student.notebooks):
         row.append(inert(SEPARATOR.join(entries)))
     return row
@@ -107,8 +100,8 @@ def csv_row(report: Report, student: Student) -> list[str | int]:
 def as_csv(report: Report) -> bytes:
     table = io.StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
-    columns = ["student", "solved", *report.exercises, "mistakes", "notes", "sentences", "files"]
-    writer.writerow(map(inert, columns))
+    exercises = map(inert, report.all_exercises)  # so that a script finds the same ones each time
+    writer.writerow(["student", "solved", *exercises, "mistakes", "notes", "sentences", "files"])
     writer.writerows(csv_row(report, student) for student in report.students)
     return table.getvalue().encode("utf-8-sig")  # Excel needs the mark to read accents
 

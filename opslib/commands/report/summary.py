@@ -1,17 +1,19 @@
-"""The report itself, before it is put into any form. Its text has been through `printable`."""
+"""The report itself, before it is put into any form. It gives out only `printable` text."""
 
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import NamedTuple
 
-from opslib.commands import counted
+from opslib.commands import counted, printable
 from opslib.course.checking.records import Mistake
 
 CAUTION = "These records are feedback, not grades: a student could forge them."
 UNRECOGNISED = "Wrong, and the checker named no mistake."
 NO_RESULT = "There is code, but no result."
+VERDICTS = ("passed", "failed")
 NO_TIME = datetime.min.replace(tzinfo=UTC)
 
 
@@ -38,14 +40,19 @@ class Standing(NamedTuple):
     status: str = "not run"
     time: datetime = NO_TIME
     mistakes: tuple[Mistake, ...] = ()
+    reason: str = ""  # for having no result
+
+    @property
+    def is_attempt(self) -> bool:
+        return self.status in (*VERDICTS, "no result")
 
     def precedence(self) -> tuple[int, datetime]:
         return RANKS[self.status], self.time
 
     def sentences(self) -> list[str]:
         """What the student was told, each thing once. A label stands in for an unknown sentence."""
-        told = [mistake.sentence or mistake.label for mistake in self.mistakes]
-        return list(dict.fromkeys(told))
+        told = [" ".join(sentence.split()) or label for label, sentence in self.mistakes]
+        return list(dict.fromkeys(map(printable, told)))
 
 
 @dataclass
@@ -60,8 +67,10 @@ class Student:
     def status(self, exercise: str) -> str:
         return self.standing(exercise).status
 
-    def consider(self, exercise: str, standing: Standing) -> None:
-        self.standings[exercise] = max(standing, self.standing(exercise), key=Standing.precedence)
+    def credit(self, notebook: str, standings: dict[str, Standing]) -> None:
+        self.notebooks.append(notebook)
+        for exercise, new in standings.items():
+            self.standings[exercise] = max(new, self.standing(exercise), key=Standing.precedence)
 
     @property
     def solved(self) -> int:
@@ -75,21 +84,31 @@ class Student:
 
 class FileNote(NamedTuple):
     file: str
-    student: str | None
+    student: Student | None
     reason: str
 
 
 @dataclass
 class Report:
     students: list[Student]
-    exercises: list[str]
-    doubts: list[str]  # about whose files they are
-    to_look_at: list[FileNote]
-    harmless: list[FileNote]
+    all_exercises: list[str]
+    to_look_at: list[FileNote] = field(default_factory=list)
+    harmless: list[str] = field(default_factory=list)  # the files with no work
+
+    @cached_property
+    def exercises(self) -> list[str]:
+        """Those that somebody attempted. A lesson holds others that were never set."""
+        return [
+            exercise
+            for exercise in self.all_exercises
+            if any(student.standing(exercise).is_attempt for student in self.students)
+        ]
 
     def headline(self) -> str:
         students = counted(len(self.students), "student")
         exercises = counted(len(self.exercises), "exercise")
+        if others := len(self.all_exercises) - len(self.exercises):
+            exercises += f" ({others} more that nobody attempted)"
         return f"{students}, {exercises}"
 
     def who(self, exercise: str, status: str) -> list[str]:

@@ -11,40 +11,22 @@ import shutil
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from nbformat import NotebookNode
-
-from opslib.commands import CommandError, complain, counted, say, shipped_lessons
-from opslib.commands.export import (
-    SHIPPED_TITLE,
-    handout_pages,
-    own_lessons,
-    read_handouts,
-    require_different_pages,
-)
+from opslib.commands import CommandError, counted, say
+from opslib.commands.export import find_course, handout_pages, read_handouts
 from opslib.commands.export.handout import Handout
 from opslib.commands.notebooks import code_cells_of
 from opslib.commands.page import fill, page
-from opslib.commands.site.companions import companions_in
-from opslib.commands.site.lite import build_lite
+from opslib.commands.site.companions import Selection
+from opslib.commands.site.lite import address_of, build_lite
 from opslib.commands.site.pyodide import check_distribution
-from opslib.commands.writing import make_folder, require_replaceable
-from opslib.course.checking.records import RECORD_TYPE
+from opslib.commands.writing import is_made_by, mark, write_edition
 
 FRONT_PAGE = "index.html"
-PARTS = (FRONT_PAGE, "read", "run")
-GENERATOR = b"<!-- Written by opslib site -->\n"
+NO_JEKYLL = ".nojekyll"  # without it, GitHub Pages hides each file whose name begins with _
 LOADS_THE_NETWORK = re.compile(r"^[^#\n]*\b(resnet\.load|explore\.network)\(", re.MULTILINE)
-
-
-class Entry(NamedTuple):
-    """A lesson on the front page. One that cannot run in a browser has no address to `run`."""
-
-    title: str
-    read: str
-    run: str | None
+MOST_LISTED = 200
 
 
 def require_extra() -> None:
@@ -55,121 +37,108 @@ def require_extra() -> None:
         )
 
 
-def is_a_site(folder: Path) -> bool:
-    front = folder / FRONT_PAGE
-    return front.is_file() and front.read_bytes().endswith(GENERATOR)
-
-
-def require_room(folder: Path, inputs: list[Path]) -> None:
-    """A new site replaces the parts of an earlier one, and nothing else."""
-    for part in PARTS:
-        if (folder / part).exists() and not is_a_site(folder):
-            raise CommandError(
-                f"{folder / part} is not of an earlier site, so it stays. Choose another folder."
-            )
-        for path in inputs:
-            if path.resolve().is_relative_to((folder / part).resolve()):
-                raise CommandError(f"the new site would replace {path}. Choose another folder.")
-    for path in inputs:
-        if folder.resolve() == path.resolve():
+def require_room(folder: Path, source: Path | None, pyodide: Path | None) -> None:
+    for part in (FRONT_PAGE, "read", "run"):
+        if (folder / part).exists() and not is_made_by("site", folder / FRONT_PAGE):
+            raise CommandError(f"{folder / part} is not of an earlier site. Choose another folder.")
+    for path in filter(None, (source, pyodide)):
+        is_in_a_part = any(path.resolve().is_relative_to(folder / part) for part in ("read", "run"))
+        if is_in_a_part or path.resolve() == folder:
             raise CommandError(f"the site is made from {path}, so it needs another folder.")
-    require_replaceable(folder / FRONT_PAGE)
+    if pyodide and folder.is_relative_to(pyodide.resolve()):
+        raise CommandError(f"{pyodide} goes into the site, so the site cannot lie inside it.")
 
 
-def holds_own_results(notebook: NotebookNode) -> bool:
-    """`refresh` strips a check's time. With it, the report takes the check for a student's."""
-    for cell in code_cells_of(notebook):
-        if any(RECORD_TYPE in output.get("metadata", {}) for output in cell.outputs):
-            return True
-    return False
+def earlier_site(folder: Path, new: list[Path]) -> set[Path]:
+    """The files that an earlier build made, by its front page and by JupyterLite's own lists."""
+    front = folder / FRONT_PAGE
+    if not front.exists():
+        return set()
+    pages = re.findall(r'href="(read/[^"/]+)"', front.read_text(encoding="utf-8"))
+    made = {front, *(folder / unquote(name) for name in pages)}
+    files = folder / "run/files"
+    for listing in folder.glob("run/api/contents/**/all.json"):
+        entries = json.loads(listing.read_bytes())["content"]
+        made |= {listing, *(files / entry["path"] for entry in entries)}
+    for path in new:
+        if path.is_relative_to(folder / "run") and not path.is_relative_to(files):
+            made.add(path)  # JupyterLite itself
+    return made & {path for path in folder.rglob("*") if path.is_file()}
 
 
-def can_run_in_a_browser(notebook: NotebookNode) -> bool:
-    return not any(LOADS_THE_NETWORK.search(cell.source) for cell in code_cells_of(notebook))
+def entry_of(handout: Handout, files: set[Path]) -> dict[str, str]:
+    """A lesson on the front page. One that cannot run in a browser has no address to `run`."""
+    cells = code_cells_of(handout.notebook)
+    loads_the_network = any(LOADS_THE_NETWORK.search(cell.source) for cell in cells)
+    entry = {"title": handout.title, "read": f"read/{quote(handout.file)}", "run": ""}
+    if handout.path in files and not loads_the_network:
+        entry["run"] = f"run/{address_of(handout.path.name)}"
+    return entry
 
 
-def entry_of(handout: Handout) -> Entry:
-    read = f"read/{quote(handout.file)}"
-    if not can_run_in_a_browser(handout.notebook):
-        return Entry(handout.title, read, None)
-    return Entry(handout.title, read, f"run/notebooks/index.html?path={quote(handout.path.name)}")
-
-
-def write_pages(site: Path, title: str, handouts: list[Handout]) -> None:
-    entries = [entry_of(handout) for handout in handouts]
-    front = page(title, fill("site.html", title=title, entries=entries))
-    (site / FRONT_PAGE).write_bytes(front + GENERATOR)
-    (site / "read").mkdir()
-    for name, content in handout_pages(handouts, contents=f"../{FRONT_PAGE}").items():
-        (site / "read" / name).write_bytes(content)
-
-
-def write_files(target: Path, handouts: list[Handout], companions: list[Path]) -> None:
+def write_files(target: Path, handouts: list[Handout], selection: Selection) -> None:
     target.mkdir()
-    for handout in handouts:
-        # With no language, each student would be asked to choose a kernel.
-        handout.notebook.metadata.setdefault("language_info", {"name": "python"})
-        # A saved text is a list of lines. Jupyter's server joins them, and JupyterLite does not.
-        (target / handout.path.name).write_text(json.dumps(handout.notebook))
-    for file in companions:
-        copy = target / file.relative_to(handouts[0].path.parent)
+    for file in selection.files:
+        copy = target / file.relative_to(selection.source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)  # not its mode: a student must be able to save a read-only one
+    for handout in handouts:
+        if handout.path in selection.files:
+            # With no language, each student would be asked to choose a kernel.
+            handout.notebook.metadata.setdefault("language_info", {"name": "python"})
+            # A saved text is a list of lines. Jupyter's server joins them; JupyterLite does not.
+            (target / handout.path.name).write_text(json.dumps(handout.notebook))
 
 
 def build(
-    folder: Path, title: str, handouts: list[Handout], companions: list[Path], pyodide: Path | None
-) -> None:
-    """The new site is made apart, so that a failure leaves the earlier one whole."""
-    make_folder(folder)
-    with TemporaryDirectory(prefix=".opslib-", dir=folder.resolve()) as name:
+    folder: Path, title: str, handouts: list[Handout], selection: Selection, pyodide: Path | None
+) -> bool:
+    """JupyterLite works in a folder apart, so that its failure leaves the earlier site whole."""
+    entries = [entry_of(handout, selection.files) for handout in handouts]
+    front = page(title, fill("site.html", title=title, entries=entries)) + mark("site", FRONT_PAGE)
+    files: dict[Path, bytes | Path] = {folder / FRONT_PAGE: front}
+    if not (folder / NO_JEKYLL).exists():
+        files[folder / NO_JEKYLL] = b""
+    for name, content in handout_pages(handouts, contents=f"../{FRONT_PAGE}").items():
+        files[folder / "read" / name] = content
+
+    with TemporaryDirectory() as name:
         scratch = Path(name)
-        site = scratch / "site"
-        site.mkdir()
-        write_pages(site, title, handouts)
-        write_files(scratch / "files", handouts, companions)
-        build_lite(site / "run", title, scratch / "files", pyodide, scratch)
-        (site / FRONT_PAGE).replace(folder / FRONT_PAGE)
-        for part in ("read", "run"):
-            if (folder / part).exists():
-                (folder / part).rename(scratch / f"earlier-{part}")
-            (site / part).rename(folder / part)
+        write_files(scratch / "files", handouts, selection)
+        build_lite(scratch / "run", title, scratch / "files", pyodide, scratch)
+        for path in (scratch / "run").rglob("*"):
+            if path.is_file():
+                files[folder / path.relative_to(scratch)] = path
+        return write_edition(files, earlier_site(folder, list(files)))
 
 
-def run(folder: Path, source: Path | None, pyodide: Path | None) -> int:
+def run(folder: Path, source: Path | None, pyodide: Path | None, include: list[str]) -> int:
     require_extra()
-    require_room(folder, [path for path in (source, pyodide) if path])
+    folder = folder.resolve()
+    require_room(folder, source, pyodide)
     if pyodide is not None:
         check_distribution(pyodide)
-        if folder.resolve().is_relative_to(pyodide.resolve()):
-            raise CommandError(f"{pyodide} goes into the site, so the site cannot lie inside it.")
-
-    if source is None:
-        lessons = shipped_lessons()
-        companions = []
-        title = SHIPPED_TITLE
-        origin = "the shipped lessons (for your own, add --from LESSONS)"
-    elif source.is_dir():
-        lessons = own_lessons(source)
-        companions = companions_in(source, {path.resolve() for path in (folder, pyodide) if path})
-        title = source.resolve().name
-        origin = str(source)
-    else:
+    if source is not None and not source.is_dir():
         raise CommandError(f"--from {source} is not a folder. Name the one with the notebooks.")
 
-    require_different_pages(lessons)
+    notebooks, title, origin = find_course(source and source.resolve())
+    not_inside = {path.resolve() for path in (folder, pyodide) if path}
+    selection = Selection(notebooks[0].parent.resolve(), include, not_inside)
+    lessons = [path for path in notebooks if selection.may_publish(path)]
     handouts = read_handouts(lessons, solutions=False)
     for handout in handouts:
-        if holds_own_results(handout.notebook):
-            complain(
-                f"{handout.path}: warning: it holds the results of your own checks, which would "
-                "count as each student's. Run `opslib refresh` on it, and make the site again."
-            )
+        selection.add(handout.path)
+    selection.add_companions(handouts)
     say("Building the site with JupyterLite.")
-    build(folder, title, handouts, companions, pyodide)
+    if not build(folder, title, handouts, selection, pyodide):
+        return 1
 
-    for file in companions:
-        say(f"Also published: {file}")
+    for path in sorted(selection.files.difference(lessons)):
+        say(f"Also published: {path.relative_to(selection.source)}")
+    if source and (unused := selection.unused()):
+        say(f"No lesson uses {counted(len(unused), 'file')}. To add some, use --include PATTERN.")
+        for path in unused[:MOST_LISTED]:
+            say(f"  left out: {path.relative_to(selection.source)}")
     say(f"Wrote a site with {counted(len(handouts), 'lesson')} of {origin}.")
-    say(f"Put {folder.resolve()} on a web host. To try it, run `python3 -m http.server` there.")
-    return 0 if len(handouts) == len(lessons) else 1
+    say(f"Put {folder} on a web host. To try it, run `python3 -m http.server` there.")
+    return 0 if selection.is_whole and len(handouts) == len(lessons) else 1

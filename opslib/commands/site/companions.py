@@ -1,34 +1,128 @@
-"""The files beside an instructor's notebooks, which the site publishes with them."""
+"""Which files go on a site: the lessons, what they use, and what `--include` adds."""
 
-import os
+from collections.abc import Iterator
 from pathlib import Path
 
-from opslib.commands import CommandError, complain
-from opslib.commands.report.files import is_clutter
+from nbformat import NotebookNode
+
+from opslib.commands import CommandError, complain, is_clutter
+from opslib.commands.check_calls import ANSWER_PREFIX, check_calls
+from opslib.commands.export.handout import Handout
+from opslib.commands.notebooks import code_cells_of, has_timed_results, read_notebook
+from opslib.commands.site.drive import why_unusable
+from opslib.commands.site.uses import files_named, names_in
+from opslib.commands.writing import is_made_by
+from opslib.course.checking.records import RECORD_TYPE
 
 MOST_FILES = 1_000
 MOST_BYTES = 200_000_000
 
 
-def companions_in(source: Path, not_inside: set[Path]) -> list[Path]:
-    """Every visible file but the notebooks: one in a subfolder may be a hand-in, or a solution."""
-    files = []
-    size = 0
-    for folder, subfolders, names in os.walk(source):
-        for name in list(subfolders):
-            subfolder = Path(folder, name)
-            if is_clutter(name) or subfolder.resolve() in not_inside:
-                subfolders.remove(name)
-            elif subfolder.is_symlink():
-                complain(f"warning: {subfolder} is left out, since it is a link to a folder.")
-        for name in names:
-            file = Path(folder, name)
-            if file.is_file() and not is_clutter(name) and ".ipynb" not in name.lower():
-                files.append(file)
-                size += file.stat().st_size
-        if len(files) > MOST_FILES or size > MOST_BYTES:
+def visible_files(folder: Path, not_inside: set[Path]) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if is_clutter(path.name) or path.resolve() in not_inside:
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from visible_files(path, not_inside)
+        else:
+            yield path
+
+
+def has_a_passed_answer(notebook: NotebookNode) -> bool:
+    """As a solved copy has, or a hand-in that was refreshed."""
+    for cell in code_cells_of(notebook):
+        if any(call.function.startswith(ANSWER_PREFIX) for call in check_calls(cell.source)):
+            records = [output.get("data", {}).get(RECORD_TYPE) for output in cell.outputs]
+            if any(isinstance(each, dict) and each.get("status") == "passed" for each in records):
+                return True
+    return False
+
+
+def names_in_notebook(notebook: NotebookNode) -> set[str]:
+    return {name for cell in code_cells_of(notebook) for name in names_in(cell.source)}
+
+
+class Selection:
+    """`files` has those chosen so far. It `is_whole` unless one that is used cannot be served."""
+
+    def __init__(self, source: Path, include: list[str], not_inside: set[Path]) -> None:
+        self.source = source
+        self.files: set[Path] = set()
+        self.is_whole = True
+        self._size = 0
+        self._seen: set[Path] = set()
+        self._named_exactly = {source / pattern for pattern in include}
+        self._visible = list(visible_files(source, not_inside))
+        self._included = [file for pattern in include for file in self._matches(pattern)]
+
+    def _matches(self, pattern: str) -> list[Path]:
+        is_inside = Path(pattern).parts and not Path(pattern).anchor
+        found = set(self.source.glob(pattern)) if is_inside else set()
+        files = [file for file in self._visible if found & {file, *file.parents}]
+        if not files:
+            raise CommandError(f"--include {pattern} matches no file in {self.source}.")
+        return files
+
+    def why_private(self, path: Path) -> str:
+        if not path.resolve().is_relative_to(self.source):
+            return "it lies outside the lessons' folder, or links there. Copy it in"
+        if any(map(is_clutter, path.resolve().relative_to(self.source).parts)):
+            return "it is hidden"
+        if is_made_by("report", path):
+            return "it is a class report"
+        if path.suffix == ".html" and b"<b>A worked solution of " in path.read_bytes():
+            return "it holds worked solutions"
+        if ".ipynb" in path.name.lower():
+            notebook = read_notebook(path)
+            if has_timed_results(notebook) or has_a_passed_answer(notebook):
+                return (
+                    "it holds someone's results of `check`. If it is a lesson of your own, "
+                    "take any answers out and refresh it"
+                )
+        return ""
+
+    def may_publish(self, path: Path) -> bool:
+        """Says why, if not."""
+        self._seen.add(path)
+        try:
+            is_asked_for = path in self._named_exactly and ".." not in path.parts
+            reason = "" if is_asked_for else self.why_private(path)
+        except (CommandError, OSError) as error:
+            reason = str(error)
+            self.is_whole = False
+        if reason:
+            complain(f"{path}: left out: {reason}.")
+        return not reason
+
+    def add_companions(self, handouts: list[Handout]) -> None:
+        waiting = set(self._included)
+        for handout in handouts:
+            waiting |= files_named(names_in_notebook(handout.notebook), [self.source])
+            waiting |= files_named(handout.named, [self.source])
+        while waiting := waiting - self._seen:
+            path = min(waiting)
+            if not (self.may_publish(path) and self.add(path)):
+                continue
+            if path.suffix == ".py":
+                names = set(names_in(path.read_text(encoding="utf-8-sig", errors="replace")))
+                waiting |= files_named(names, [self.source, path.parent])
+            elif path.suffix == ".ipynb":
+                waiting |= files_named(names_in_notebook(read_notebook(path)), [path.parent])
+
+    def add(self, path: Path) -> bool:
+        """Says why, if a browser's Python could not read it."""
+        self._size += path.stat().st_size
+        if len(self.files) >= MOST_FILES or self._size > MOST_BYTES:
             raise CommandError(
-                f"{source} holds more than the limit of {MOST_FILES:,} files or {MOST_BYTES:,} "
-                "bytes. All of it would be published, so keep the lessons in a folder of their own."
+                f"with {path}, the site is above the limit of {MOST_FILES:,} files "
+                f"or {MOST_BYTES:,} bytes."
             )
-    return sorted(files)
+        if reason := why_unusable(path.relative_to(self.source).as_posix(), path.read_bytes()):
+            complain(f"{path}: not available under Run: {reason}")
+            self.is_whole = False
+        else:
+            self.files.add(path)
+        return not reason
+
+    def unused(self) -> list[Path]:
+        return [path for path in self._visible if path not in self._seen]
