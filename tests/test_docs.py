@@ -9,22 +9,25 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
+    "page", [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
 )
 
 
-def test_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def run_examples(blocks, page_name):
     names = {"__name__": "__main__"}
-    for block in map(
-        dedent, re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
-    ):
+    for block in map(dedent, blocks):
         if block.startswith(">>>"):
-            example = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            example = doctest.DocTestParser().get_doctest(block, names, page_name, None, 0)
             assert doctest.DocTestRunner().run(example, clear_globs=False).failed == 0
             names = example.globs
         else:
             exec(block, names)
+
+
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+    run_examples(blocks, page.name)
 
 
 def test_links_lead_somewhere(page):

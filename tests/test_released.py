@@ -1,6 +1,6 @@
-"""The two promises: programs written against release 0.1.0 run, and what it stored opens.
+"""The two promises: programs written against a release run, and what it stored opens.
 
-Every test here passes on that release, commit 03fe3e6. If one fails, mend the package.
+The releases are the commits 03fe3e6 and 139380a. If a test here fails, mend the package.
 """
 
 import ast
@@ -19,7 +19,9 @@ from IPython.core.formatters import DisplayFormatter
 
 import opslib
 from opslib import cli, course, data, digit_reader, explore, runtime
+from tests.test_docs import run_examples
 
+RELEASES = ("03fe3e6", "139380a")
 RELEASED = Path(__file__).with_name("released")
 MAP = np.arange(16, dtype=np.float32).reshape(1, 1, 4, 4)
 
@@ -28,16 +30,21 @@ def released(name):
     return (RELEASED / name).read_text(encoding="utf-8")
 
 
-def released_lessons():
-    _, *pieces = re.split(r"^# %%% (.*)\n", released("lessons.txt"), flags=re.MULTILINE)
-    return dict(zip(pieces[::2], pieces[1::2], strict=True))
+def sections(name):
+    """The code under each title of a file, as a list of cells."""
+    _, *pieces = re.split(r"^# %%% (.*)\n", released(name), flags=re.MULTILINE)
+    return dict(zip(pieces[::2], [code.split("# %%\n") for code in pieces[1::2]], strict=True))
+
+
+SIGNATURES = "".join(released(f"{release}/signatures.txt") for release in RELEASES).splitlines()
+LESSONS = [(release, name) for release in RELEASES for name in sections(f"{release}/lessons.txt")]
 
 
 def by_position(parameters):
     return [name for name, each in parameters.items() if each.kind <= each.VAR_POSITIONAL]
 
 
-@pytest.mark.parametrize("line", released("signatures.txt").splitlines())
+@pytest.mark.parametrize("line", SIGNATURES)
 def test_a_public_name_takes_its_released_arguments(line):
     path, _, arguments = line.partition("(")
     then = inspect.signature(eval(f"lambda {arguments[:-1]}: None")).parameters
@@ -284,8 +291,17 @@ def run_cell(source, file, names):
     return eval(compile(ast.Expression(last), file, "eval"), names)
 
 
-@pytest.mark.parametrize("lesson", released_lessons())
-def test_every_cell_of_a_released_lesson_runs(lesson, monkeypatch, capsys):
+@pytest.mark.parametrize("page", sections("139380a/examples.txt"))
+def test_the_examples_of_the_released_manual_run(page, request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = sections("139380a/examples.txt")[page]
+    if "resnet.load" in "".join(blocks):
+        request.getfixturevalue("resnet_model")
+    run_examples(blocks, page)
+
+
+@pytest.mark.parametrize(("release", "lesson"), LESSONS)
+def test_every_cell_of_a_released_lesson_runs(release, lesson, request, monkeypatch, capsys):
     """Between them they name every exercise and question, and draw every kind of figure."""
     race = course.race
 
@@ -293,10 +309,13 @@ def test_every_cell_of_a_released_lesson_runs(lesson, monkeypatch, capsys):
         return race(functions, make_input, sizes[:2], xlabel)
 
     monkeypatch.setattr(course, "race", short_race)
-    code = re.sub(r"^%timeit -n \d+ -r \d+ ", "", released_lessons()[lesson], flags=re.MULTILINE)
+    if lesson == "12_a_real_network":
+        request.getfixturevalue("resnet_model")
+        capsys.readouterr()  # the download's progress
     names = {"__name__": "__main__"}
-    for number, source in enumerate(code.split("# %%\n")):
-        value = run_cell(source, f"/{lesson}/cell_{number}.py", names)
+    for number, source in enumerate(sections(f"{release}/lessons.txt")[lesson]):
+        code = re.sub(r"^%timeit -n \d+ -r \d+ ", "", source, flags=re.MULTILINE)
+        value = run_cell(code, f"/{release}/{lesson}/cell_{number}.py", names)
         if re.search(r"^explore\.", source, re.MULTILINE):
             assert value.svg, source  # an explorer that refuses its input does not raise
         DisplayFormatter().format(value)
@@ -310,37 +329,55 @@ def test_every_cell_of_a_released_lesson_runs(lesson, monkeypatch, capsys):
         "refresh a.ipynb b --all --timeout 5",
         "doctor",
         "export handouts --solutions",
-        "report hand-ins --csv a.csv --html a.html",
+        "export handouts --from week1",
+        "report hand-ins --csv a.csv --html a.html --student {student}/",
+        "site site --from week1 --pyodide pyodide",
     ],
 )
 def test_the_commands_and_their_flags(line):
     assert cli.parse(line.split()).command == line.split()[0]
 
 
-def test_saved_hand_ins_are_read_whole(tmp_path):
-    for name, notebook in json.loads(released("hand_ins.json")).items():
+HALVES = "round_half_away: rounding=half_even"
+REPORTS = {
+    "03fe3e6": [
+        ["student", "solved", "largest", "round_half_away", "bin_edges", "mistakes", "notes"],
+        ["ann", "1", "passed", "failed", "untried", HALVES, ""],
+        ["bo", "0", "failed", "failed", "failed", f"largest: start=zero | {HALVES}", ""],
+    ],
+    "139380a": [
+        ["student", "solved", "largest", "round_half_away", "output_size", "mistakes", "notes"],
+        ["ann", "2", "passed", "failed", "passed", HALVES, ""],
+        [
+            *("bo", "0", "failed", "untried", "failed"),
+            *("largest: start=zero | output_size: forgets_the_first", ""),
+        ],
+    ],
+}
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_saved_hand_ins_are_read_whole(release, tmp_path):
+    for name, notebook in json.loads(released(f"{release}/hand_ins.json")).items():
         path = tmp_path / "class" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(notebook))
     assert cli.main(["report", str(tmp_path / "class"), "--csv", str(tmp_path / "a.csv")]) == 0
 
-    table = csv.reader(io.StringIO((tmp_path / "a.csv").read_text(encoding="utf-8-sig")))
-    halves = "round_half_away: rounding=half_even"
-    assert [row[:7] for row in table] == [
-        ["student", "solved", "largest", "round_half_away", "bin_edges", "mistakes", "notes"],
-        ["ann", "1", "passed", "failed", "untried", halves, ""],
-        ["bo", "0", "failed", "failed", "failed", f"largest: start=zero | {halves}", ""],
-    ]
+    table = list(csv.reader(io.StringIO((tmp_path / "a.csv").read_text(encoding="utf-8-sig"))))
+    assert [row[:7] for row in table] == REPORTS[release]
+    assert "You start the maximum at 0" in table[2][7]
 
 
-def test_a_working_folder_is_known_and_kept(tmp_path, capsys):
-    manifest = released("opslib-lessons.json")
+@pytest.mark.parametrize(("release", "lessons"), [("03fe3e6", 11), ("139380a", 13)])
+def test_a_working_folder_is_known_and_kept(release, lessons, tmp_path, capsys):
+    manifest = released(f"{release}/opslib-lessons.json")
     (tmp_path / ".opslib-lessons.json").write_text(manifest)
     for name in json.loads(manifest):
         (tmp_path / name).write_text("my work")
     assert cli.main(["lab", str(tmp_path), "--no-launch"]) == 0
     said = capsys.readouterr().out
-    assert "11 already there" in said and "came from elsewhere" not in said
+    assert f"{lessons} already there" in said and "came from elsewhere" not in said
     assert {(tmp_path / name).read_text() for name in json.loads(manifest)} == {"my work"}
 
 
