@@ -31,9 +31,19 @@ def download(name: str) -> Path:
             "only here. To run it, install opslib on your computer."
         )
     try:
-        from huggingface_hub import hf_hub_download
+        from multiprocessing.pool import ThreadPool
 
-        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION, token=False))
+        import huggingface_hub as hub
+
+        if not isinstance(hub.try_to_load_from_cache(REPOSITORY, name, revision=REVISION), str):
+            # Behind a silent firewall a download keeps trying for minutes, so first ask once.
+            # In a thread, since the client's timeout starts again for each address of the hub.
+            url = hub.hf_hub_url(REPOSITORY, name, revision=REVISION)
+            seconds = hub.constants.HF_HUB_ETAG_TIMEOUT  # 10, unless that variable is set
+            with ThreadPool(1) as pool:
+                options = {"token": False, "timeout": seconds}
+                pool.apply_async(hub.get_hf_file_metadata, [url], options).get(seconds)
+        return Path(hub.hf_hub_download(REPOSITORY, name, revision=REVISION, token=False))
     except Exception as error:  # each version of the client has network errors of its own
         raise ModelUnavailableError(
             f"resnet: cannot download {name} ({type(error).__name__}). Check the network and the "
