@@ -17,8 +17,8 @@ from numpy.typing import ArrayLike
 
 from opslib import conv2d, max_pool2d, reduce, roi_align, roi_pool, softmax
 from opslib.data import resnet_files
+from opslib.data.photos import WHITE, Photograph, ScaledPhoto, as_rgb, scaled_photo
 from opslib.data.resnet_files import CLASSES, LABELS, WEIGHTS
-from opslib.data.scaled_photo import WHITE, Photograph, ScaledPhoto, scaled_photo
 from opslib.ops.boxes import as_box_table, split_boxes
 from opslib.ops.checks import Array, Ints, OperatorError, Shape, as_array, as_choice, as_int
 from opslib.ops.windows import Slide
@@ -207,15 +207,15 @@ def relu(x: Array) -> Array:
     return np.asarray(x.clip(0, np.inf, out=x))
 
 
-def to_input(pixels: Array) -> Array:
-    """H×W×3 pixels from 0 to 255, as the 1×3×H×W floats that the network was trained on."""
-    planes = np.ascontiguousarray(pixels.transpose(2, 0, 1), np.float32)
+def to_input(pixels: Photograph) -> Array:
+    """A photograph, at its own size, as the 1×3×H×W floats that the network was trained on."""
+    planes = np.ascontiguousarray(as_rgb(pixels).transpose(2, 0, 1), np.float32)
     mean, std = np.array([MEAN, STD], np.float32).reshape(2, 3, 1, 1)
     return np.asarray((planes / WHITE - mean) / std)[None]
 
 
 def scaled_boxes(photo: ScaledPhoto, boxes: ArrayLike) -> Array:
-    """Boxes on the full photograph, checked, as K×4 corners on the scaled one."""
+    """Boxes on the full photograph, checked, as K×4 corners inside the scaled one."""
     _, corners = split_boxes("resnet", as_box_table("resnet", boxes, 1, "boxes"), 1, 1.0)
     for number, (x1, y1, x2, y2) in enumerate(corners):
         box = f"resnet: box {number} is ({x1:g}, {y1:g}, {x2:g}, {y2:g})"
@@ -228,7 +228,12 @@ def scaled_boxes(photo: ScaledPhoto, boxes: ArrayLike) -> Array:
                 f"{box}, which is outside the photograph. "
                 f"That is {photo.full_width} pixels wide and {photo.full_height} high."
             )
-    return np.asarray(corners * photo.box_scale)
+    corners = corners * photo.box_scale
+    height, width, _ = photo.pixels.shape
+    starts = corners[:, :2].clip(0, [width - 1, height - 1])
+    # At least one pixel: RoIAlign would take no samples in a box with no width.
+    ends = corners[:, 2:].clip(starts + 1, [width, height])
+    return np.hstack([starts, ends])
 
 
 def pool_boxes(
@@ -240,7 +245,10 @@ def pool_boxes(
 ) -> Array:
     """K×C×3×3, for boxes in the pixels of the input that `features` came from."""
     if as_choice("resnet", "method", method, METHODS) == "roi_pool":
-        return np.asarray(roi_pool(features, boxes, output_size, spatial_scale))
+        # A corner near the edge is rounded to one cell past the map, where a bin would be empty.
+        # So the last row and column are repeated. That changes no other bin's maximum.
+        padded = np.pad(features, [(0, 0), (0, 0), (0, 1), (0, 1)], mode="edge")
+        return np.asarray(roi_pool(padded, boxes, output_size, spatial_scale))
     return roi_align(features, boxes, output_size, spatial_scale, aligned=True)
 
 

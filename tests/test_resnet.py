@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -11,13 +12,25 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from opslib import OperatorError, data, resnet
+from opslib import OperatorError, data, resnet, roi_pool
 from opslib.data import resnet_files
+from opslib.data.photos import scaled_photo
 from opslib.data.resnet_files import LABELS, WEIGHTS
-from opslib.data.scaled_photo import scaled_photo
 
 SHUTTLE, HELMET = [172, 0, 240, 140], [136, 168, 255, 250]
 CAT = data.photo("cat")
+
+
+def boxes_inside(height, width, count):
+    """Random boxes, a third of which end at the edge, and some of which are lines or points."""
+    rng = np.random.default_rng([height, width])
+    starts = rng.integers(0, [width, height], (count, 2))
+    starts[::4] = np.maximum([width, height] - rng.integers(1, 20, starts[::4].shape), 0)
+    ends = rng.integers(starts, [width, height])
+    ends[::3] = width, height
+    ends[::5, 0] = starts[::5, 0]
+    ends[::7, 1] = starts[::7, 1]
+    return np.hstack([starts, ends])
 
 
 def best(model, probabilities):
@@ -43,6 +56,33 @@ def test_a_large_photograph_is_scaled_down_with_its_boxes(resnet_model):
     expected = resnet_model.classify(scaled_photo(large).pixels, shuttle * 2)
     np.testing.assert_array_equal(probabilities, expected)
     assert resnet_model.labels[probabilities.argmax()] in ("space shuttle", "missile")
+
+
+def test_a_box_at_the_edge_reads_the_last_column(resnet_model):
+    last_column = resnet_model.features("cat")[..., -1:]
+    expected = resnet_model.head(roi_pool(last_column, [[0, 0, 0, 191]], 3, 1 / 32))
+    np.testing.assert_array_equal(resnet_model.classify("cat", [[273, 0, 287, 191]]), expected)
+
+
+@pytest.mark.parametrize("method", resnet.METHODS)
+def test_no_bin_of_a_box_is_empty(method):
+    rng = np.random.default_rng(0)
+    for size in [(1, 1), (192, 288), (512, 512), (3, 2000), *rng.integers(1, 1200, (25, 2))]:
+        photo = scaled_photo(np.zeros(size, np.uint8))
+        overhanging = [-500, -500, 5000, 5000]
+        boxes = resnet.scaled_boxes(photo, np.vstack([boxes_inside(*size, 60), overhanging]))
+        for stride in set(resnet.STRIDES.values()):
+            rows, columns = np.ceil(np.divide(photo.pixels.shape[:2], stride)).astype(int)
+            ones = np.ones((1, 1, rows, columns), np.float32)
+            pooled = resnet.pool_boxes(ones, boxes, method, int(rng.integers(1, 8)), 1 / stride)
+            np.testing.assert_allclose(pooled, 1, rtol=1e-4)
+
+
+def test_a_bin_that_lies_on_the_map_is_that_of_roi_pool():
+    features = np.random.default_rng(0).uniform(1, 2, (1, 2, 6, 9))
+    boxes = boxes_inside(192, 288, 500)
+    plain, ours = roi_pool(features, boxes, 3, 1 / 32), resnet.pool_boxes(features, boxes)
+    np.testing.assert_array_equal(ours != plain, plain == 0)
 
 
 def test_the_evidence_lies_on_the_shuttle_and_averages_to_the_score(resnet_model):
@@ -96,11 +136,59 @@ def test_a_bad_box_is_explained(resnet_model, boxes, cause):
         CAT.astype(np.int64),
         CAT.astype(np.uint16) * 257,
         np.dstack([CAT, np.full(CAT.shape[:2], 255, np.uint8)]),
+        np.dstack([CAT / 255, np.full(CAT.shape[:2], 255)]),
+        CAT.astype(np.uint16),
     ],
-    ids=["name", "image", "0 to 1", "floats", "integers", "16 bits", "RGBA"],
+    ids=["name", "image", "0 to 1", "floats", "integers", "16 bits", "RGBA", "mixed", "8 in 16"],
 )
 def test_each_form_of_a_photograph_gives_the_same_pixels(photograph):
     np.testing.assert_array_equal(scaled_photo(photograph).pixels, CAT)
+    np.testing.assert_allclose(resnet.to_input(photograph), resnet.to_input(CAT), atol=1e-6)
+
+
+def with_one_pixel(value):
+    pixels = CAT.astype(float)
+    pixels[0, 0] = value
+    return pixels
+
+
+@pytest.mark.parametrize("white", [1, 255, 65535])
+@pytest.mark.parametrize(
+    "pixels",
+    [with_one_pixel(255.00000000000003), with_one_pixel(-2e-13), CAT * 1.2, CAT * 1.4 - 20],
+    ids=["just over", "just under", "brighter", "more contrast"],
+)
+def test_a_small_overshoot_is_clipped(resnet_model, pixels, white):
+    given, clipped = pixels * (white / 255), pixels.clip(0, 255)
+    np.testing.assert_allclose(scaled_photo(given).pixels, clipped, atol=0.501)
+    np.testing.assert_allclose(resnet.to_input(given), resnet.to_input(clipped), atol=1e-5)
+    assert resnet_model.labels[resnet_model.classify(given).argmax()] == "Egyptian cat"
+
+
+@pytest.mark.parametrize(
+    ("photograph", "expected"),
+    [
+        (CAT // 200, CAT // 200),
+        (CAT.astype(np.int64) // 40, CAT // 40),
+        (CAT // 40.0, CAT // 40),
+        (CAT // 40 / 255, CAT // 40),
+        (np.zeros((2, 2, 3)), 0),
+        (CAT > 99, 255 * (CAT > 99)),
+        (np.int64(CAT > 99), 255 * (CAT > 99)),
+    ],
+    ids=["uint8", "int64", "floats", "0 to 1", "black", "bools", "a mask"],
+)
+def test_a_dark_photograph_stays_dark_and_a_mask_is_black_and_white(photograph, expected):
+    np.testing.assert_array_equal(scaled_photo(photograph).pixels, expected)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, np.float16, np.float32, np.float64])
+def test_the_input_is_neither_rounded_nor_resized(dtype):
+    pixels = np.random.default_rng(0).uniform(0, 255, (3, 700, 3)).astype(dtype)
+    expected = (np.float32(pixels) / 255 - np.float32(resnet.MEAN)) / np.float32(resnet.STD)
+    np.testing.assert_array_equal(
+        resnet.to_input(pixels), expected.transpose(2, 0, 1)[None], strict=True
+    )
 
 
 def test_a_grey_file_of_16_bits_becomes_rgb(tmp_path):
@@ -124,13 +212,20 @@ def test_no_side_is_over_512_and_nothing_is_cropped(shape, scaled):
         (CAT.transpose(2, 0, 1), "moveaxis"),
         (CAT[:0], "H×W×3"),
         (CAT / 255 - 0.5, "before it is normalized"),
+        ((CAT / 255 - resnet.MEAN) / resnet.STD, "before it is normalized"),
+        (CAT - CAT.mean(), "before it is normalized"),
+        (CAT.astype(np.uint16) * 16, "not clear which value is white.*4095 for 12"),
+        (CAT / 255 * 3, "not clear which value is white"),
+        (CAT * 1e6, "not clear which value is white"),
         (np.full((2, 2), np.nan), "nan"),
+        (with_one_pixel(np.inf), "infinite"),
         (np.broadcast_to(0.0, (10**5, 10**5)), "limit"),
     ],
 )
-def test_a_bad_photograph_is_explained(photograph, cause):
+@pytest.mark.parametrize("read", [scaled_photo, resnet.to_input])
+def test_a_bad_photograph_is_explained(photograph, cause, read):
     with pytest.raises(OperatorError, match=cause):
-        scaled_photo(photograph)
+        read(photograph)
 
 
 @pytest.fixture
@@ -182,6 +277,41 @@ def test_with_no_network_the_remedy_is_given_and_only_ci_fails(ci, outcome, tmp_
     run = subprocess.run(command, env=environment, cwd=root, capture_output=True, text=True)
     assert outcome in run.stdout
     assert 'copy it here, and call resnet.load("that folder")' in run.stdout
+
+
+@pytest.fixture
+def load_behind_a_firewall():
+    """Run `resnet.load()` in a new Python, whose server takes connections and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        firewall = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}",
+            "HF_HUB_ETAG_TIMEOUT": "2",
+            "HF_HUB_OFFLINE": "0",
+            "no_proxy": "127.0.0.1",
+        }
+
+        def load(cache, first=""):
+            script = f"{first}\nfrom opslib import resnet\nprint(resnet.load())"
+            environment = os.environ | firewall | {"HF_HUB_CACHE": str(cache)}
+            command = [sys.executable, "-c", script]
+            return subprocess.run(
+                command, env=environment, capture_output=True, text=True, timeout=30
+            )
+
+        yield load
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["", "import socket, time; socket.getaddrinfo = lambda *_, **__: time.sleep(600)"],
+    ids=["no answer", "no address"],
+)
+def test_behind_a_silent_firewall_the_advice_comes_soon(load_behind_a_firewall, tmp_path, first):
+    assert 'call resnet.load("that folder")' in load_behind_a_firewall(tmp_path, first).stderr
+
+
+def test_a_cached_model_loads_behind_a_firewall(load_behind_a_firewall, resnet_model):
+    assert "ResNet-18" in load_behind_a_firewall(huggingface_hub.constants.HF_HUB_CACHE).stdout
 
 
 def test_a_browser_is_not_told_to_try_again(monkeypatch):

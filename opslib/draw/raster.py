@@ -5,11 +5,11 @@ import io
 
 import numpy as np
 
+from opslib.data.photos import usual_white
 from opslib.draw.tints import ORDER_COLOURS
 from opslib.ops.checks import Array
 
 LONGEST_SIDE = 640
-USUAL_WHITES = (1, 255, 65535)  # of floats, 8 bits and 16 bits
 
 
 def value_range(values: Array, *, photo: bool) -> tuple[float, float]:
@@ -19,10 +19,11 @@ def value_range(values: Array, *, photo: bool) -> tuple[float, float]:
     if not values.size:
         return 0, 1
     low, high = float(values.min()), float(values.max())
-    if photo and low >= 0:
-        for white in USUAL_WHITES:
-            if high <= white:
-                return 0, white
+    if photo:
+        white = usual_white(low, high)
+        if white is not None:
+            return 0, white
+        low = min(low, 0)  # with no usual white, the brightest value is white
     if high == low:
         return low, low + 1
     return low, high
@@ -43,7 +44,9 @@ def image_uri(values: Array, black: float, white: float) -> str:
 
 def photo_uri(values: Array, black: float, white: float, longest_side: int = LONGEST_SIDE) -> str:
     """The same as a JPEG, a fifth of the size: it is sent again with every move of the pointer."""
-    return encoded(brightness(values, black, white), "jpeg", longest_side, quality=90)
+    step = max(max(values.shape) // (2 * longest_side), 1)  # a phone's pixels would take seconds
+    levels = brightness(values[::step, ::step], black, white)
+    return encoded(levels, "jpeg", longest_side, quality=90)
 
 
 def heat_uri(values: Array, low: float, high: float) -> str:

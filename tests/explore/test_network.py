@@ -30,6 +30,7 @@ from tests.explore.driving import (
 from tests.explore.reading import Picture, number, numbers
 from tests.explore.test_roi_pool import as_file, box
 from tests.explore.test_true_sentences import FIGURE, stands_for
+from tests.test_resnet import boxes_inside
 
 SHUTTLE, HELMET = (172, 0, 240, 140), (136, 168, 255, 250)
 
@@ -55,10 +56,14 @@ def texts_of(widget, panel):
     return {cell: [t.text for t in texts if area.holds(t.x, t.y)] for cell, area in areas}
 
 
-def brightest_cell(image):
+def greens(image):
     """Of a heat map, whose green rises with the value."""
     content = base64.b64decode(image.attributes["href"].partition(",")[2])
-    green = np.array(Image.open(io.BytesIO(content)))[..., 1]
+    return np.array(Image.open(io.BytesIO(content)))[..., 1]
+
+
+def brightest_cell(image):
+    green = greens(image)
     return np.unravel_index(green.argmax(), green.shape)
 
 
@@ -171,9 +176,38 @@ def test_a_large_photograph_keeps_its_own_pixels_for_the_box(resnet_model):
     assert widget.result == pytest.approx(resnet_model.classify(large, [numbers(box(widget))]))
 
 
-def test_bins_off_the_map_are_explained(resnet_model):
-    sentence = shown(explore.network(rois=(245, 0, 255, 100)))["sentence"]
-    assert sentence.endswith("Bins that fall off the last map give 0, and 9 of 9 do.")
+@pytest.mark.parametrize("method", ["max", "align"])
+@pytest.mark.parametrize("size", [(256, 256), (95, 33)])
+def test_every_bin_reads_the_map_that_is_shown(resnet_model, monkeypatch, method, size):
+    """On maps of ones, an empty bin is 0, and one that is partly empty is below 1."""
+    real = resnet_model.maps
+    monkeypatch.setattr(
+        resnet_model, "maps", lambda x: {name: np.ones_like(map) for name, map in real(x).items()}
+    )
+    widget = explore.network(np.zeros(size, np.uint8), method=method)
+    rng = np.random.default_rng(0)
+    expected = resnet_model.head(np.ones((1, 512, 1, 1), np.float32))
+    for corners in boxes_inside(*size, count=24):
+        bins, layer = int(rng.integers(1, 8)), str(rng.choice(list(resnet.STRIDES)))
+        widget.update(rois=corners, output_size=bins, layer=layer)
+        assert widget.result == pytest.approx(expected, rel=1e-3)
+        picture = Picture(widget)
+        _, drawn_map, drawn_bins, *_ = picture.images
+        assert (greens(drawn_bins) == greens(drawn_map).max()).all()
+        assert len(picture.marked("bins")) == 2 * bins**2  # on the map, and pooled
+
+
+def test_a_box_at_the_edge_is_drawn_on_the_last_column_and_explained_by_it(resnet_model):
+    widget = explore.network(rois=(245, 0, 255, 70))
+    last_column = resnet_model.features("astronaut")[0, controls(widget)["channel"].value, :3, 7]
+    for (row, _), (text,) in texts_of(widget, "pooled").items():
+        assert number(text.lstrip("≈")) == pytest.approx(last_column[row], rel=0.05)
+    picture = Picture(widget)
+    _, mean, _, _ = numbers(picture.sentence.partition("channel")[2])
+    assert mean == pytest.approx(last_column.mean(), rel=0.005)
+    drawn_map = picture.images[1]
+    lefts = [bin.x for bin in picture.marked("bins") if bin.x < drawn_map.x + drawn_map.width]
+    assert lefts == pytest.approx([drawn_map.x + drawn_map.width * 7 / 8] * 9, abs=0.1)
 
 
 def test_each_preset_is_recreated_by_its_line_of_code(resnet_model):

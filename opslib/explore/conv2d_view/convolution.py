@@ -37,9 +37,8 @@ class Convolution:
         padded_map = math.prod(slide.length + 2 * slide.padding for slide in self.slides)
         outputs = images * len(self.weights) * math.prod(slide.count for slide in self.slides)
         cells = images * channels * padded_map + outputs
-        as_int(
-            "conv2d", "the count of cells in the padded input and the output", cells, 0, MAX_CELLS
-        )
+        most = MAX_CELLS + 2 * self.x.size  # a large photograph may have an output as large
+        as_int("conv2d", "the count of cells in the padded input and the output", cells, 0, most)
         as_int("conv2d", "the count of products", outputs * self.weights[0].size, 0, MAX_PRODUCTS)
 
     def window(self, row: int, column: int) -> tuple[list[int], list[int]]:

@@ -5,19 +5,25 @@ from typing import Any, TypeAlias
 from opslib.explore.code_line import array_code
 from opslib.explore.controls import Control
 from opslib.explore.conv2d_view.kernels import KERNELS
-from opslib.explore.conv2d_view.source import EXAMPLE, GivenImages
+from opslib.explore.conv2d_view.source import EXAMPLE
+from opslib.explore.images import Images, read_images
 from opslib.explore.options import AnyState, option
-from opslib.ops.checks import Array, as_array, as_choice, as_ints
+from opslib.ops.checks import Array, OperatorError, as_array, as_choice, as_ints
 
 Steps: TypeAlias = int | tuple[int, ...]  # one for both directions, or one for each
 DIRECTIONS = ("down", "across")
 YOURS = "yours"  # in the menu of kernels
 
 
-def read_x(state: AnyState, given: object) -> GivenImages:
-    if isinstance(given, GivenImages):
+def read_x(state: AnyState, given: object) -> Images:
+    if isinstance(given, Images):
         return given
-    return GivenImages(EXAMPLE if given is None else given)
+    x = read_images("conv2d", "x", EXAMPLE if given is None else given, EXAMPLE)
+    if not 2 <= x.values.ndim <= 4:
+        raise OperatorError(
+            f"conv2d: x has shape {x.values.shape}, but must be H×W, C×H×W or N×C×H×W."
+        )
+    return x
 
 
 def array(name: str, **more: Any) -> Any:

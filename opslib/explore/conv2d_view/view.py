@@ -14,7 +14,8 @@ from opslib.explore.conv2d_view.kernels import KERNELS, LARGEST
 from opslib.explore.conv2d_view.picture import ConvolutionPicture
 from opslib.explore.conv2d_view.scene import Scene
 from opslib.explore.conv2d_view.settings import YOURS, Steps
-from opslib.explore.conv2d_view.source import GivenImages, with_four_axes
+from opslib.explore.conv2d_view.source import as_maps, with_four_axes
+from opslib.explore.images import Images
 from opslib.explore.options import integer, option
 from opslib.explore.selection import inside, moved
 from opslib.explore.shell import explorer
@@ -85,7 +86,7 @@ class Conv2dState(State):
     }
     PLAY_MILLISECONDS = 1000
 
-    x: GivenImages = option(None, settings.read_x, code=lambda state: state.x.code, resets=STALE)
+    x: Images = option(None, settings.read_x, code=lambda state: state.x.code, resets=STALE)
     weights: Array | None = settings.array("weights", resets=("kernel", *STALE))
     bias: Array | None = settings.array("bias", resets=STALE)
     stride: Steps = settings.steps("stride", range(1, 5), resets=STALE)
@@ -117,9 +118,9 @@ class Conv2dState(State):
     def convolve(self) -> Convolution:
         if self.kernel == YOURS and self.weights is not None:
             weights = with_four_axes(self.weights)
-            x, reading = self.x.as_maps(channels=weights.shape[1])
+            x, reading = as_maps(self.x, channels=weights.shape[1])
         else:
-            x, reading = self.x.as_maps(channels=None)
+            x, reading = as_maps(self.x, channels=None)
             kernel = KERNELS[self.kernel](self.kernel_size)
             weights = np.tile(kernel, (1, x.shape[1], 1, 1))
         return Convolution(x, weights, self.bias, self.stride, self.padding, self.dilation, reading)

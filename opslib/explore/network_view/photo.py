@@ -1,13 +1,12 @@
 """A photograph, and the maps that the network makes of it."""
 
 from functools import cached_property
-from typing import Any
 
 from opslib import resnet
-from opslib.data.scaled_photo import WHITE, scaled_photo
+from opslib.data.photos import WHITE, scaled_photo
 from opslib.draw.raster import photo_uri
-from opslib.explore.code_line import blank
-from opslib.explore.roi.maps import Maps, is_photograph, open_photo
+from opslib.explore.images import read_images
+from opslib.explore.roi.maps import Maps
 from opslib.ops.checks import Array
 
 GREY_SIDE = 170
@@ -16,11 +15,10 @@ GREY_SIDE = 170
 class Photo:
     """`code` is what stands for it in the line of code."""
 
-    def __init__(self, source: Any) -> None:
-        self.code = blank("photo")
-        if is_photograph(source):
-            source, self.code = open_photo("network", source)
-        self.scaled = scaled_photo(source)
+    def __init__(self, source: object) -> None:
+        given = read_images("network", "photo", source)
+        self.code = given.code
+        self.scaled = scaled_photo(given.values)
         self._layers: dict[resnet.ResNet, dict[str, Array]] = {}
 
     @property

@@ -98,7 +98,10 @@ def draw_map(canvas: Canvas, prediction: Prediction) -> dict[Index, Area]:
     bins: dict[Index, Area] = {}
     for row, column in np.ndindex(pooling.output_size):
         if isinstance(pooling, MaxPooling):
-            area = frame.map.area(pooling.cells_read(Y, row), pooling.cells_read(X, column))
+            # A bin past the edge reads the last row or column, which `pool_boxes` repeats.
+            rows = pooling.cells_read(Y, row) or frame.map.rows[-1:]
+            columns = pooling.cells_read(X, column) or frame.map.columns[-1:]
+            area = frame.map.area(rows, columns)
         else:
             ys, xs = (edges.tolist() for edges in pooling.edges)
             area = frame.between(xs[column], ys[row], xs[column + 1], ys[row + 1])
@@ -112,12 +115,12 @@ def draw_map(canvas: Canvas, prediction: Prediction) -> dict[Index, Area]:
 
 
 def draw_pooled(canvas: Canvas, prediction: Prediction, bins: dict[Index, Area]) -> None:
-    pooling = prediction.pooling
+    output = prediction.shown_bins[prediction.channel]
     size = POOLED.width / prediction.bins
     grid = Grid(POOLED.x, POOLED.y, size, size, range(prediction.bins), range(prediction.bins))
-    yellow = brightest(pooling.map)
-    canvas.image(*POOLED, heat_uri(pooling.output, 0, yellow))
-    texts = fitted_texts(pooling.output, np.zeros(1), size - MARGIN)
+    yellow = brightest(prediction.pooling.map)
+    canvas.image(*POOLED, heat_uri(output, 0, yellow))
+    texts = fitted_texts(output, np.zeros(1), size - MARGIN)
     has_numbers = texts.font_size >= EASY_FONT
     with canvas.group("mid", font_size=texts.font_size):
         for bin in grid.cells():
@@ -126,7 +129,7 @@ def draw_pooled(canvas: Canvas, prediction: Prediction, bins: dict[Index, Area])
             canvas.target(*cell, "pooled", bin)
             canvas.live.link([cell], [bins[bin]] if bin in bins else [])
             if has_numbers:
-                ink = "black" if pooling.output[bin] > yellow / 2 else "white"
+                ink = "black" if output[bin] > yellow / 2 else "white"
                 canvas.text(*cell.centre, texts.texts[bin], ink)
     note = f"the same channel, {prediction.bins}×{prediction.bins}"
     if has_numbers and texts.hides_rounding:

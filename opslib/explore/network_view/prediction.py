@@ -56,10 +56,14 @@ class Prediction:
         return np.float32(self.model.scores(self.pooled[[self.box]])[0, self.label])
 
     @cached_property
+    def shown_bins(self) -> Array:
+        """C×bins×bins, from the layer that is shown."""
+        return self.pooled_from(self.layer, self.boxes[[self.box]])[0, :]
+
+    @cached_property
     def means(self) -> Array:
         """Of each channel's bins, in the layer that is shown."""
-        pooled = self.pooled_from(self.layer, self.boxes[[self.box]])
-        return np.asarray(pooled[0].mean(axis=(1, 2)))
+        return np.asarray(self.shown_bins.mean(axis=(1, 2)))
 
     @property
     def weights(self) -> Array:
@@ -77,18 +81,13 @@ class Prediction:
 
     @cached_property
     def pooling(self) -> MaxPooling | Align:
-        """The box and its bins, on the channel that is shown."""
+        """Where the box and its bins lie, on the channel that is shown."""
         channel = Maps(self.photo.layers(self.model)[self.layer][0, self.channel])
         rois = np.array([[0, *self.boxes[self.box]]])
         shared = channel, rois, 0, 0, (self.bins, self.bins), 1 / resnet.STRIDES[self.layer]
         if self.method == "max":
             return MaxPooling(*shared, convention="torchvision")
         return Align(*shared, sampling_ratio=0, aligned=True)
-
-    @property
-    def empty_bins(self) -> int:
-        """How many bins lie off the last map, and so give 0 in every channel."""
-        return int(np.sum(~self.pooled[self.box].any(axis=0)))
 
     @cached_property
     def evidence(self) -> Array:

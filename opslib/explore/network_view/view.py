@@ -160,7 +160,7 @@ class NetworkState(State):
     @property
     def boxes(self) -> Array:
         """K×4, on the scaled photograph."""
-        return np.asarray(self.rois[:, 1:] * self.photo.scaled.box_scale)
+        return resnet.scaled_boxes(self.photo.scaled, self.rois)
 
     @cached_property
     def prediction(self) -> Prediction:

@@ -34,9 +34,6 @@ def ranking(prediction: Prediction) -> str:
 
 
 def sentence(prediction: Prediction) -> str:
-    if prediction.empty_bins:
-        count = f"{prediction.empty_bins} of {prediction.bins**2}"
-        return f"{about_label(prediction)} Bins that fall off the last map give 0, and {count} do."
     return f"{about_label(prediction)} {about_channel(prediction)}"
 
 

@@ -1,59 +1,40 @@
 """Whatever a user brings to the ROI explorer, as N×C×H×W features that can be shown."""
 
-import io
-import os
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from opslib import data
+from opslib.data.photos import on_white
 from opslib.draw.raster import brightness, image_uri, photo_uri, value_range
-from opslib.explore.code_line import array_code, blank
-from opslib.explore.controls import Upload
-from opslib.explore.state import check_size
+from opslib.explore.images import MOST_COLOURS, read_images
 from opslib.ops.boxes import as_features
-from opslib.ops.checks import Array, OperatorError, as_array, brief
+from opslib.ops.checks import Array, OperatorError
 
-if TYPE_CHECKING:
-    from PIL import Image
-
-Photograph: TypeAlias = "str | os.PathLike[str] | Upload | Image.Image"
 T = TypeVar("T")
 
 EXAMPLE = np.random.RandomState(4).permutation(np.arange(10, 100))[:80].reshape(8, 10)
-MOST_CELLS = 2 * 10**8
-MOST_COLOURS = 4  # red, green, blue and opacity
 LONGEST_SMALL_SIDE, LONGEST_FINE_SIDE = 16, 64
 
 
 class Maps:
-    """A copy of the user's features, so that the picture and its numbers never part.
-
-    code:    what stands for them in the line of code.
-    reading: how an array of three axes was read, since there are two ways.
-    """
+    """`code` and `reading` are those of `Images`."""
 
     def __init__(self, source: object) -> None:
-        self.is_photo = is_photograph(source)
-        self.reading = ""
-        if is_photograph(source):
-            given, self.code = open_photo("roi_pool", source)
-        else:
-            given = as_array("roi_pool", "features", source)
-            self.code = array_code("features", given, EXAMPLE)
-            if given.ndim == 3:
-                self.is_photo = has_channels_last(given.shape)
-                order = "H×W×C" if self.is_photo else "C×H×W"
-                self.reading = f"shape {given.shape} read as {order}"
-        check_size("roi_pool", given, MOST_CELLS)
-
-        if self.is_photo and given.ndim == 3:
-            given = without_opacity(given).transpose(2, 0, 1)
-        if given.ndim > 1:
-            given = np.array(given, ndmin=4, order="C")
-        self.features = as_features("roi_pool", given)
+        given = read_images("roi_pool", "features", source, EXAMPLE)
+        values, self.code, self.is_photo = given.values, given.code, given.is_photo
+        self.reading = given.reading
+        if values.ndim == 3 and self.is_photo:
+            values = on_white(values).transpose(2, 0, 1)
+        elif values.ndim == 3 and len(values) <= MOST_COLOURS and values.shape[2] in (3, 4):
+            raise OperatorError(
+                f"roi_pool: shape {values.shape} could be C×H×W or H×W×C. Pass features[None] for "
+                "the first, or features.transpose(2, 0, 1)[None] for the second."
+            )
+        if values.ndim > 1:
+            values = np.array(values, ndmin=4, order="C", copy=None)
+        self.features = as_features("roi_pool", values)
         self.images, self.channels, height, width = self.features.shape
         self.shape: tuple[int, int] = (height, width)
         self._kept: dict[str, tuple[Hashable, Any]] = {}
@@ -99,54 +80,3 @@ class Maps:
             self._kept[name] = key, make()
         made: T = self._kept[name][1]
         return made
-
-
-def is_photograph(source: object) -> TypeGuard[Photograph]:
-    """A name, a path, an upload or a Pillow image. The last is known without importing Pillow."""
-    return isinstance(source, str | os.PathLike | Upload) or hasattr(source, "getbands")
-
-
-def open_photo(op: str, source: Photograph) -> tuple[Array, str]:
-    """Its pixels, and what stands for it in the line of code."""
-    if isinstance(source, Upload):
-        return open_upload(op, source), blank("photo")
-    if isinstance(source, str | os.PathLike):
-        return data.photo(source), repr(os.fspath(source))
-    return data.photo(source), blank("photo")
-
-
-def open_upload(op: str, upload: Upload) -> Array:
-    from PIL import Image
-
-    try:
-        with Image.open(io.BytesIO(upload.content)) as image:
-            return data.photo(image)
-    except (OSError, SyntaxError, Image.DecompressionBombError):  # Pillow raises all three
-        raise OperatorError(
-            f"{op}: cannot read {brief(upload.name)} as a photograph. "
-            f"Choose a JPEG or PNG file of up to {data.MAX_PIXELS:,} pixels."
-        ) from None
-
-
-def has_channels_last(shape: tuple[int, ...]) -> bool:
-    first, _, last = shape
-    if first > MOST_COLOURS:
-        return last <= MOST_COLOURS
-    if last in (3, 4):
-        raise OperatorError(
-            f"roi_pool: shape {shape} could be C×H×W or H×W×C. Pass features[None] for the first, "
-            "or features.transpose(2, 0, 1)[None] for the second."
-        )
-    return False
-
-
-def without_opacity(pixels: Array) -> Array:
-    """A second or a fourth channel is opacity. Lay such a picture on white, as for a file."""
-    if pixels.shape[2] not in (2, 4):
-        return pixels
-    _, white = value_range(pixels, photo=True)
-    opacity = pixels[..., -1:] / np.float32(white)
-    blended: Array = pixels[..., :-1] * opacity + white * (1 - opacity)
-    if pixels.dtype.kind != "f":
-        blended = blended.round()
-    return blended.astype(pixels.dtype)
