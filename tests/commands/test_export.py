@@ -244,6 +244,8 @@ def run_cell(source, *outputs):
         (r"\begin{eqnarray} x &=& 1 \end{eqnarray}", "mtable", "x=1"),
         (r"\begin{equation} \frac{a}{b} \label{eq:1} \end{equation}", "math", "ab"),
         ("$\\newcommand{\\R}{\\mathbb{R}}$\n\nIn $\\R$", "p + p math", "ℝ"),  # noqa: RUF001
+        (r"$\arg\max_i p_i$", "math", "argmaxipi"),
+        (r"$\renewcommand{\v}{a} \v$", "math", "a"),
         (r"$\text{<b>}$", "mtext", "<b>"),
         (r"# The $\ell_2$ norm", "h1 msub", "ℓ2"),  # noqa: RUF001
         ("Set `$HOME` and `$PATH`.", "p", "Set $HOME and $PATH."),

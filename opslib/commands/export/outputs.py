@@ -29,6 +29,8 @@ SIMPLER_TEX = {
     r"\\label\{.*?\}|\\nonumber|\\notag|\\(begin|end)\{equation\*?\}": "",
     r"(\\begin|\\end)\{(align|aligned|split|eqnarray)\*?\}": r"\1{align*}",
     r"(\\begin|\\end)\{(gather|gathered|multline)\*?\}": r"\1{matrix}",
+    r"\\arg(?![a-zA-Z])": r"\\operatorname{arg}",
+    r"\\renewcommand": r"\\newcommand",
 }
 
 
