@@ -33,6 +33,16 @@ def course(host, pyodide):
     return "school/ops"
 
 
+@pytest.fixture(scope="session")
+def publish(host, pyodide):
+    def publish(lessons, sub_path):
+        options = ["--from", str(lessons), "--pyodide", str(pyodide)]
+        assert main(["site", str(host.folder / sub_path), *options]) == 0
+        return f"{host.url}/{sub_path}"
+
+    return publish
+
+
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as browser:

@@ -1,14 +1,14 @@
-"""A plain web host on 127.0.0.1, and a student whose Chromium can reach nothing else."""
+"""Stock nginx on 127.0.0.1, and a student whose Chromium can reach nothing else."""
 
 import re
 import shutil
+import socket
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
@@ -16,8 +16,32 @@ from playwright.sync_api import expect, sync_playwright
 SECONDS = 180  # for Python to start, on a slow and busy machine
 expect.set_options(timeout=SECONDS * 1000)
 
+# Another name for 127.0.0.1. A browser treats it as any host on plain HTTP: no service worker.
+PLAIN_HOST = "school.test"
 # Any request to another host fails inside the browser, also a worker's.
-ONLY_THIS_HOST = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+RULES = f"MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+ONLY_THIS_HOST = ["--no-proxy-server", f"--host-resolver-rules={RULES}"]
+NGINX = """
+daemon off;
+master_process off;
+pid nginx.pid;
+events {}
+http {
+    include /etc/nginx/mime.types;
+    default_type application/octet-stream;
+    access_log requests.log;
+    client_body_temp_path temp;
+    proxy_temp_path temp;
+    fastcgi_temp_path temp;
+    uwsgi_temp_path temp;
+    scgi_temp_path temp;
+    server {
+        listen 127.0.0.1:PORT;
+        root .;
+        log_not_found off;
+    }
+}
+"""
 PANEL = "jupyterapp.shell.currentWidget"
 FIND_CELL = f"""text => [...{PANEL}.model.cells].findIndex(
     cell => cell.type === 'code' && cell.sharedModel.source.includes(text))"""
@@ -35,15 +59,17 @@ class Host(NamedTuple):
 
 @contextmanager
 def web_host(folder):
-    log = folder / "requests.log"
-    command = [sys.executable, "-u", "-m", "http.server", "--bind", "127.0.0.1", "0"]
-    with (
-        log.open("w") as requests,
-        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=requests) as server,
-    ):
+    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+    assert nginx, "the site's tests need nginx"
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (folder / "nginx.conf").write_text(NGINX.replace("PORT", str(port)))
+    with subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as server:
         try:
-            url = re.search(r"http://[\d.:]+", server.stdout.readline().decode())[0]
-            yield Host(folder, url, log)
+            while not (folder / "nginx.pid").exists():  # it is written once the port is open
+                assert server.poll() is None
+                time.sleep(0.05)
+            yield Host(folder, f"http://127.0.0.1:{port}", folder / "requests.log")
         finally:
             server.terminate()
 
@@ -73,7 +99,7 @@ class Student:
         self.context.set_default_timeout(SECONDS * 1000)
         self.context.on("request", self.note_request)
         self.page = self.context.new_page()
-        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.context.on("dialog", lambda dialog: dialog.accept())
 
     def __enter__(self):
         return self
@@ -82,11 +108,22 @@ class Student:
         self.context.close()
 
     def note_request(self, request):
-        if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
+        address = urlsplit(request.url)
+        if address.scheme.startswith("http") and address.hostname not in ("127.0.0.1", PLAIN_HOST):
             self.elsewhere.append(request.url)
 
     def open(self, lesson):
         self.page.goto(f"{self.site}/run/notebooks/index.html?path={quote(lesson)}")
+        self.wait_for_notebook()
+
+    def open_from_the_list(self, name):
+        """From the front page. It opens in a new tab."""
+        self.page.goto(f"{self.site}/")
+        self.page.get_by_role("link", name="your notebooks").click()
+        with self.context.expect_page() as tab:
+            self.page.get_by_text(name, exact=True).dblclick()
+        self.page.close()
+        self.page = tab.value
         self.wait_for_notebook()
 
     def wait_for_notebook(self):

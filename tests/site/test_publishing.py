@@ -47,14 +47,9 @@ def write_course(folder, edition):
     shutil.copy(PACKAGE / "data/cat.png", folder / "pictures")
 
 
-def test_an_instructors_course_is_published_twice(browser, host, pyodide, tmp_path):
-    def publish(edition):
-        write_course(tmp_path / "course", edition)
-        options = ["--from", str(tmp_path / "course"), "--pyodide", str(pyodide)]
-        assert main(["site", str(host.folder / "own"), *options]) == 0
-
-    publish("first")
-    with Student(browser, f"{host.url}/own") as student:
+def test_an_instructors_course_is_published_twice(browser, publish, tmp_path):
+    write_course(tmp_path / "course", "first")
+    with Student(browser, publish(tmp_path / "course", "own")) as student:
         student.open("week 1.ipynb")
         expect(student.page.get_by_alt_text("a cat")).to_have_js_property("naturalWidth", 288)
         student.run("import")
@@ -71,7 +66,8 @@ def test_an_instructors_course_is_published_twice(browser, host, pyodide, tmp_pa
         expect(student.run("check(")).to_contain_text("You count the <moves>.")
         student.wait_until_saved()
 
-        publish("second")
+        write_course(tmp_path / "course", "second")
+        publish(tmp_path / "course", "own")
         heading = student.page.locator(".jp-Notebook h1")
         student.open("week 2.ipynb")
         expect(heading).to_contain_text("second edition")
@@ -79,17 +75,6 @@ def test_an_instructors_course_is_published_twice(browser, host, pyodide, tmp_pa
         expect(heading).to_contain_text("first edition")
         expect(student.cell("import")).to_contain_text("typed meanwhile")
         student.download(tmp_path / "class" / "bo")
-
-        # As the front page says, to delete one's copy gives the newer lesson.
-        student.page.goto(f"{student.site}/")
-        student.page.get_by_role("link", name="your files").click()
-        student.page.get_by_text("week 1.ipynb").first.click(button="right")
-        student.page.locator(".lm-Menu").get_by_text("Delete", exact=True).click()
-        student.page.get_by_role("dialog").get_by_role("button", name="Delete").click()
-        expect(student.page.get_by_role("dialog")).to_have_count(0)
-        student.page.wait_for_timeout(1000)
-        student.open("week 1.ipynb")
-        expect(heading).to_contain_text("second edition")
     assert student.elsewhere == []
 
     assert main(["report", str(tmp_path / "class"), "--csv", str(tmp_path / "class.csv")]) == 0

@@ -2,7 +2,7 @@
 
 import json
 import re
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 # The drive puts a name into an address without escaping it.
 BREAKS_AN_ADDRESS = re.compile(r"[#?%\\\x00-\x1f]| $")
@@ -45,3 +45,15 @@ def why_unusable(name: str, content: bytes) -> str:
     if is_lesson or survives_javascript(value):
         return ""
     return f"JupyterLite would change its numbers (1.0 to 1) or the order of its keys, so {remedy}."
+
+
+def keep_bytes(site: Path) -> None:
+    """The drive decodes what its index calls text, so call only UTF-8 with no BOM text."""
+    for index in (site / "api/contents").rglob("all.json"):
+        folder = json.loads(index.read_bytes())
+        for file in folder["content"]:
+            if file["type"] == "file" and not str(file["mimetype"]).startswith("image/"):
+                content = (site / "files" / file["path"]).read_bytes()
+                is_text = content.decode("utf-8-sig", "replace").encode() == content
+                file["mimetype"] = "text/plain" if is_text else "application/octet-stream"
+        index.write_text(json.dumps(folder))

@@ -7,10 +7,16 @@ student reads on, and only a cell that draws a chart waits for it.
 import importlib
 import sys
 from collections.abc import Awaitable
+from pathlib import Path
 from typing import Any
 
 from pyodide.ffi import can_run_sync, run_sync
 from pyodide_js import loadPackage
+
+NO_FILES = (
+    "If that is one of the lesson's files: Python cannot see them, because this page has no "
+    "service worker. Open the site at an https:// address, in a window that is not private."
+)
 
 
 class WaitForMatplotlib:
@@ -27,8 +33,15 @@ class WaitForMatplotlib:
         return lines
 
 
+def explain_missing_file(shell: Any, _: type, error: Exception, *__: object, **___: object) -> None:
+    error.add_note(NO_FILES)
+    shell.showtraceback()
+
+
 def load_ipython_extension(shell: Any) -> None:  # Pyodide's shell, which has no types
     shell.Completer.use_jedi = False  # the site leaves it out
+    if not Path("/drive").exists():  # where JupyterLite puts the files
+        shell.set_custom_exc((ModuleNotFoundError, FileNotFoundError), explain_missing_file)
     for module in ("opslib.explore", "opslib.course"):
         importlib.import_module(module)  # now, while the student reads the lesson's first lines
 

@@ -1,5 +1,6 @@
 """Has JupyterLite build the part of the site in which notebooks run."""
 
+import hashlib
 import json
 import shutil
 import subprocess
@@ -12,7 +13,8 @@ from jupyter_core.paths import jupyter_path
 from opslib.commands import CommandError
 from opslib.commands.doctor import EXTENSIONS
 from opslib.commands.lab import prefer_this_environment
-from opslib.commands.site.pyodide import NEEDED
+from opslib.commands.site.drive import keep_bytes
+from opslib.commands.site.pyodide import NEEDED, copy_distribution
 from opslib.commands.site.wheels import pack_wheels
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
@@ -23,6 +25,8 @@ TAB_ICON = "@jupyter-notebook/notebook-extension:tab-icon"  # it asks for files 
 # Pyodide reads a wheel's address from where the kernel's script is: extensions/KERNEL/static/.
 FROM_THE_KERNEL = "../../../../"
 ERROR_LINES = 20
+NOTEBOOK_TYPE = {"extensions": [".ipynb"], "mimeTypes": ["application/x-ipynb+json"]}
+KEEP_WORK = Path(__file__).with_name("keep_work.js")
 
 
 def address_of(name: str) -> str:
@@ -47,7 +51,7 @@ def packages_to_load(wheels: list[Path]) -> list[str]:
 def page_settings(title: str, wheels: list[Path], has_own_pyodide: bool) -> dict[str, object]:
     kernel: dict[str, object] = {"loadPyodideOptions": {"packages": packages_to_load(wheels)}}
     if has_own_pyodide:
-        kernel["pyodideUrl"] = "./pyodide/pyodide.mjs"
+        kernel["pyodideUrl"] = "./pyodide/pyodide.module.js"
         kernel["disablePyPIFallback"] = True
     return {
         "appName": title,
@@ -55,6 +59,7 @@ def page_settings(title: str, wheels: list[Path], has_own_pyodide: bool) -> dict
         "faviconUrl": "./tree/favicon.ico",
         "exposeAppInBrowser": True,  # as `jupyterapp`, through which tests work the page
         "disabledExtensions": [TAB_ICON],
+        "federated_extensions": [{"name": "opslib", "load": KEEP_WORK.name, "extension": "."}],
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
         "settingsOverrides": {
             "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": AUTOSAVE_SECONDS}
@@ -70,12 +75,24 @@ def build_settings(files: Path, output: Path) -> dict[str, object]:
         "federated_extensions": [str(find_extension(name)) for name in [KERNEL, *EXTENSIONS]],
         "ignore_sys_prefix": True,  # any other extension would only slow the start
         "ignore_contents": [],  # the files have been chosen
+        "file_types": {"ipynb": NOTEBOOK_TYPE},  # for the other files, see `keep_bytes`
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
     }
 
 
+def stamp(lesson: Path) -> None:
+    """Note which edition this is, so that a student's copy can tell when there is a newer one."""
+    notebook = json.loads(lesson.read_bytes())
+    written = [(cell["source"], cell.get("attachments")) for cell in notebook["cells"]]
+    edition = hashlib.sha256(json.dumps(written).encode()).hexdigest()
+    notebook["metadata"]["opslib_site"] = {"name": lesson.name, "edition": edition}
+    lesson.write_text(json.dumps(notebook))
+
+
 def build_lite(output: Path, title: str, files: Path, pyodide: Path | None, scratch: Path) -> None:
+    for lesson in files.glob("*.ipynb"):
+        stamp(lesson)
     wheels = pack_wheels(scratch / "wheels")
     page = {
         "jupyter-lite-schema-version": 0,
@@ -93,6 +110,11 @@ def build_lite(output: Path, title: str, files: Path, pyodide: Path | None, scra
         last_lines = (built.stdout + built.stderr).splitlines()[-ERROR_LINES:]
         raise CommandError("\n".join(["JupyterLite could not build the site:", *last_lines]))
 
+    keep_bytes(output)
+    for app in APPS:  # dated 1985 as it comes, so a browser would keep it for years
+        (output / app / "index.html").touch()
+    (output / "extensions/opslib").mkdir()
+    shutil.copyfile(KEEP_WORK, output / "extensions/opslib" / KEEP_WORK.name)
     (scratch / "wheels").rename(output / "wheels")
     if pyodide is not None:
-        shutil.copytree(pyodide, output / "pyodide", copy_function=shutil.copyfile)
+        copy_distribution(pyodide, output / "pyodide")

@@ -1,6 +1,7 @@
 """What the site asks of Pyodide, which is Python built for browsers."""
 
 import json
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
@@ -10,7 +11,7 @@ from packaging.utils import canonicalize_name
 from opslib.commands import CommandError, complain
 
 LOCK = "pyodide-lock.json"
-CORE = ("pyodide.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK)
+CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK)
 # Pyodide loads a package by itself only when a cell imports it, so opslib's imports are listed.
 NEEDED = ("micropip", "ipython", "numpy", "jinja2", "typing-extensions")
 FOR_PICTURES = ("pillow", "matplotlib")
@@ -52,3 +53,11 @@ def check_distribution(folder: Path) -> None:
     for package in FOR_PICTURES:
         if missing := missing_files(folder, package):
             complain(f"warning: {folder} lacks {missing[0]}, so cells that need {package} fail.")
+
+
+def copy_distribution(folder: Path, target: Path) -> None:
+    """A browser runs a module only if its type is right, and stock nginx has none for .mjs."""
+    shutil.copytree(folder, target, copy_function=shutil.copyfile)
+    shutil.copyfile(folder / "pyodide.asm.mjs", target / "pyodide.asm.js")
+    loader = (folder / "pyodide.mjs").read_bytes().replace(b"pyodide.asm.mjs", b"pyodide.asm.js")
+    (target / "pyodide.module.js").write_bytes(loader)
