@@ -19,6 +19,7 @@ from IPython.core.formatters import DisplayFormatter
 
 import opslib
 from opslib import cli, course, data, digit_reader, explore, runtime
+from opslib.commands.writing import is_made_by
 from tests.test_docs import run_examples
 
 RELEASES = ("03fe3e6", "139380a")
@@ -379,6 +380,14 @@ def test_a_working_folder_is_known_and_kept(release, lessons, tmp_path, capsys):
     said = capsys.readouterr().out
     assert f"{lessons} already there" in said and "came from elsewhere" not in said
     assert {(tmp_path / name).read_text() for name in json.loads(manifest)} == {"my work"}
+
+
+@pytest.mark.parametrize("name", json.loads(released("139380a/pages.json")))
+def test_a_command_knows_the_files_that_it_made(name, tmp_path):
+    path = tmp_path / Path(name).name
+    path.write_bytes(json.loads(released("139380a/pages.json"))[name].encode())
+    makers = [command for command in ("export", "report", "site") if is_made_by(command, path)]
+    assert makers == [name.partition("/")[0]]
 
 
 def test_the_roi_explorer_starts_with_the_released_box():

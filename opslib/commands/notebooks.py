@@ -30,7 +30,7 @@ def notebooks_at(given: Path) -> list[Path]:
         else:
             notebooks.append(place)
     if not notebooks:
-        raise CommandError("it holds no notebooks")
+        raise CommandError("it holds no notebooks, unless in folders of their own")
     return notebooks
 
 

@@ -8,31 +8,35 @@ import stat
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
 
 from opslib.commands import CommandError, complain
 
 KEPT_RESULTS = ".opslib-results"
-# How a report begins. Once a spreadsheet has saved it, perhaps with grades, it is the user's.
-REPORT = re.compile(
-    rb'\xef\xbb\xbf"student","solved",.*"files"\r?\n'
-    rb"|<!doctype html>(?s:.{,400})default-src 'none'(?s:.{,200})<title>Class report</title>"
-)
+MARK = re.compile(rb"<!-- Written by opslib .* -->\s*\Z")
+# A CSV has no place for a mark, and the pages of 0.1.0 had none that showed an edit.
+OLD_PAGE = rb"<!doctype html>(?s:.{,400})img-src data:; style-src(?s:.*?)"
+UNMARKED = {
+    "report": rb'\xef\xbb\xbf"student","solved",.*"files"\r?\n|'
+    + OLD_PAGE
+    + b"<title>Class report<",
+    "export": OLD_PAGE + rb"<!-- Written by opslib export -->\s*\Z",
+    "site": OLD_PAGE + rb'(<!-- Written by opslib site -->|<a href="../index.html">Contents</a>)',
+}
 
 
-def mark(command: str, name: str = "") -> bytes:
-    """A page's last line. With the page's name in it, a renamed copy is the user's."""
-    words = f"Written by opslib {command} {quote(os.fsencode(name))}"
-    return f"<!-- {words.strip()} -->\n".encode()
+def marked(command: str, name: str, page: bytes) -> bytes:
+    """The page with a last line by which it is known again, until it is edited or renamed."""
+    digest = hashlib.sha256(os.fsencode(name) + b"".join(page.split())).hexdigest()[:16]
+    return page + f"<!-- Written by opslib {command} {digest} -->\n".encode()
 
 
 def is_made_by(command: str, path: Path) -> bool:
     if not path.is_file():
         return False
     content = path.read_bytes()
-    if command == "report":
-        return bool(REPORT.match(content))
-    return content.endswith((mark(command, path.name), mark(command)))
+    page = MARK.sub(b"", content)
+    is_unchanged = content.split() == marked(command, path.name, page).split()  # git may add \r
+    return is_unchanged or bool(re.match(UNMARKED[command], content))
 
 
 def require_ours(path: Path, is_ours: bool) -> None:
@@ -92,11 +96,11 @@ def write_edition(files: Mapping[Path, bytes | Path], earlier: set[Path]) -> boo
     return is_whole
 
 
-def keep_results(notebook: Path) -> Path:
-    """Copy a notebook whose results are about to be replaced. Returns where the copy is."""
-    content = notebook.read_bytes()
+def keep_results(file: Path) -> Path:
+    """Copy a file whose results are about to be replaced. Returns where the copy is."""
+    content = file.read_bytes()
     digest = hashlib.sha256(content).hexdigest()[:8]
-    copy = notebook.parent / KEPT_RESULTS / f"{notebook.stem}-{digest}.ipynb"
+    copy = file.parent / KEPT_RESULTS / f"{file.stem}-{digest}{file.suffix}"
     for path, wanted in {copy: content, copy.with_name(".gitignore"): b"*\n"}.items():
         if not (path.is_file() and path.read_bytes() == wanted):
             write_whole(path, wanted)

@@ -53,7 +53,7 @@ def ran(source, count=1, time=None, **options):
 
 def offers_in(said):
     """Each value of --student that a stop offers, with the names that it gives."""
-    found = re.findall(r'--student "(.*?)"  gives \d+ students?: (.*)', said)
+    found = re.findall(r'--student "(.*?)"  gives \d+ students?: (.*?)(?:  .*)?$', said, re.M)
     return {pattern: names.split("; ") for pattern, names in found}
 
 

@@ -248,6 +248,9 @@ def run_cell(source, *outputs):
         (r"$\renewcommand{\v}{a} \v$", "math", "a"),
         (r"$\text{<b>}$", "mtext", "<b>"),
         (r"# The $\ell_2$ norm", "h1 msub", "ℓ2"),  # noqa: RUF001
+        ('<div title="$a$">\n$x &lt; 2$ <code>$b$</code>\n</div>', "div[title]", "\nx<2 $b$\n"),
+        ("<center>$$y_1$$</center>", "math[display=block] msub", "y1"),
+        ("| a | b |\n|-|-|\n| $P(a|b)$ | $5 |", "td math", "P(a|b)"),
         ("Set `$HOME` and `$PATH`.", "p", "Set $HOME and $PATH."),
         (r"From \$5 to \$6.", "p", "From $5 to $6."),
     ],
@@ -280,6 +283,14 @@ def test_a_tag_ends_with_its_cell(handout, text):
     output = new_output("display_data", {"text/html": text})
     main, _ = handout(new_markdown_cell(text), run_cell("1", output), new_markdown_cell("plain"))
     assert main.find(string="plain").parent.parent.parent is main
+
+
+def test_a_fold_in_a_line_a_style_and_a_progress_line(handout):
+    fold = "Why? <details><summary>Answer</summary>\n\nIt is odd.\n\n</details>"
+    progress = run_cell("fit()", new_output("stream", text="1 of 2\r2 of 2\r\ndone"))
+    main, _ = handout(*map(new_markdown_cell, [fold, "<style>p {}</style>"]), progress)
+    assert "It is odd." in main.details.get_text() and main.style is None
+    assert main.select_one(".output pre").get_text() == "2 of 2\ndone"
 
 
 def test_another_librarys_ask_is_kept(handout):
@@ -331,6 +342,12 @@ def test_our_stale_pages_go_and_nothing_else(opslib, tmp_path):
     (course / "gone.ipynb").unlink()
     assert opslib("export", out, "--from", course)[0] == 0
     assert {path.stem for path in out.iterdir()} == {"index", "kept", "mine", "my copy"}
+
+    page = out / "kept.html"
+    page.write_bytes(page.read_bytes().replace(b"\n", b"\r\n"))  # as git may, on Windows
+    assert opslib("export", out, "--from", course)[0] == 0
+    page.write_bytes(page.read_bytes().replace(b"</main>", b"My note</main>"))
+    assert opslib("export", out, "--from", course)[0] == 1 and b"My note" in page.read_bytes()
 
 
 def test_a_fold_is_printed_at_the_end_and_folded_source_opens_with_the_solutions(opslib, tmp_path):

@@ -146,6 +146,8 @@ def my_largest(values):
 check("largest", my_largest)"""
 LAMBDA = 'check(\n    "largest",\n    lambda values: max(values),\n)'
 MAGIC = ANSWER.replace("    return", "    %pwd\n    return")
+PROMPTS = '>>> def f(values):\n...     return max(values)\n>>> check("largest", f)'
+METHOD = 'class A:\n    def f(self, values):\n        return max(values)\ncheck("largest", A().f)'
 EDITS = {
     "none": (ANSWER, "", "", "passed"),
     "comments": (ANSWER, "(values)\n", "(values)  # it's done \n\n# so\n", "passed"),
@@ -155,6 +157,15 @@ EDITS = {
     "a magic": (MAGIC, "", "", "passed"),
     "a helper": (USES_HELPER, "", "", "passed"),
     "a lambda": (LAMBDA, "", "", "passed"),
+    "prompts": (PROMPTS, "", "", "passed"),
+    "beside a magic": (MAGIC, "max(values)", "0", "no result"),
+    "in a method": (METHOD, "max(values)", "0", "no result"),
+    "defined anew": (
+        ANSWER,
+        "check(",
+        "def my_largest(values):\n    return 0\ncheck(",
+        "no result",
+    ),
     "zero": (ANSWER, "max(values)", "0", "no result"),
     "longer": (ANSWER, "max(values)", "max(values) + 1", "no result"),
     "deleted": (ANSWER, ANSWER, "", "no result"),
@@ -391,10 +402,16 @@ def test_only_an_earlier_report_is_replaced(opslib, folder, tmp_path):
         assert opslib("report", folder, "--csv", table, "--html", page)[0] == 0
     with_grades = table.read_bytes().replace(b'"files"', b'"files","grade"')
     from_a_spreadsheet = table.read_bytes().replace(b'"', b"")
+    edited_page = page.read_bytes().replace(b"</body>", b"Bo was ill.</body>")
     opslib("export", tmp_path / "out", "--from", save(tmp_path / "a.ipynb", "1"))
     handout = (tmp_path / "out/a.html").read_bytes()
-    for content in [b"name,grade", b"import os", with_grades, from_a_spreadsheet, handout]:
-        table.write_bytes(content)
+    for content in [b"import os", with_grades, from_a_spreadsheet, handout, edited_page]:
+        page.write_bytes(content)
         for flag in ["--csv", "--html"]:
-            status, said = opslib("report", folder, flag, table)
-            assert status == 1 and "so it stays" in said and table.read_bytes() == content
+            status, said = opslib("report", folder, flag, page)
+            assert status == 1 and "so it stays" in said and page.read_bytes() == content
+
+    corrected = table.read_bytes().replace(b"passed", b"failed")
+    table.write_bytes(corrected)
+    assert opslib("report", folder, "--csv", table)[0] == 0
+    assert [path.read_bytes() for path in tmp_path.glob(".opslib-results/*.csv")] == [corrected]

@@ -120,6 +120,7 @@ def test_private_files_stay_though_they_are_named(opslib, publish, course, tmp_p
     answer = 'check("largest", my_largest)'
     save(course / "Ann Lee - lesson.ipynb", checked("largest", "failed", source=answer))
     save(course / "solved.ipynb", checked("largest", "passed", source=answer, time=None))
+    save(course / "cleared.ipynb", f"def my_largest(values):\n    return 1\n{answer}")
     save(course / "in/bo/lesson.ipynb", checked("largest", "passed"))
     opslib("report", course / "in", "--csv", course / "class.csv", "--html", course / "class.html")
     opslib("export", course / "out", "--from", course / "solved.ipynb", "--solutions")
@@ -129,10 +130,11 @@ def test_private_files_stay_though_they_are_named(opslib, publish, course, tmp_p
     reasons = {
         "Ann Lee - lesson.ipynb": "someone's results",
         "solved.ipynb": "someone's results",
+        "cleared.ipynb": "someone's results or answers",
         "in/bo/lesson.ipynb": "someone's results",
         "class.csv": "a class report",
         "class.html": "a class report",
-        "out/solved.html": "worked solutions",
+        "out/solved.html": "a handout",
         ".env": "hidden",
         "link.txt": "outside",
         "up/x.png": "outside",
@@ -141,7 +143,7 @@ def test_private_files_stay_though_they_are_named(opslib, publish, course, tmp_p
     save(course / "two.ipynb", repr(list(reasons)))
 
     status, said, files = publish("--include", "**/*.*")
-    assert status == 0 and files == {"out/index.html"}
+    assert status == 0 and files == set()
     for name, reason in reasons.items():
         assert re.search(f"{name.removeprefix('..')}: left out: .*{reason}", said), name
     assert "Ann" not in (course / "site/index.html").read_text(encoding="utf-8")
@@ -150,6 +152,15 @@ def test_private_files_stay_though_they_are_named(opslib, publish, course, tmp_p
         "link.txt",
         "solved.ipynb",
     }
+
+
+def test_a_lesson_with_a_stub_or_with_code_to_start_from_is_published(publish, course):
+    stub = 'def my_largest(values):\n    ...\ncheck("largest", my_largest)'
+    start = stub.replace("...", "return 0")
+    save(course / "stub.ipynb", stub)
+    save(course / "start.ipynb", checked("largest", "failed", source=start, time=None))
+    _, said, files = publish()
+    assert files == {"stub.ipynb", "start.ipynb"} and "Lesson: stub.ipynb" in said
 
 
 def test_what_cannot_be_served_is_named_with_its_remedy(publish, course):

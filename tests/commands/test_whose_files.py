@@ -65,6 +65,7 @@ CLEAR_LAYOUTS = {
         "20301234": ["20301234.ipynb.txt"],
         None: ["syllabus.pdf", "images/a.png"],
     },
+    "e-mail addresses": {f"{name}@uni.edu": [f"{name}@uni.edu.ipynb"] for name in ("ann", "bo")},
     "numbered files": {"student-2": ["student-2.ipynb"], "student-3": ["student-3.ipynb"]},
     "files of our lesson": {"Ann Lee": [f"Ann Lee - {TWO}"], "Bo": ["02_reshape - Bo.ipynb"]},
     "files of an instructor's": {"Ann Lee": ["Ann Lee - norms.ipynb"], "Bo": ["Bo - norms.ipynb"]},
@@ -181,7 +182,15 @@ DOUBTFUL_LAYOUTS = {
         [f"a/leeann_7_41_{TWO}", f"b/leeann_7_52_{THREE}", f"b/bo_8_53_{THREE}"],
         {"Canvas": ["bo (8)", "leeann (7)"]},
     ),
-    "Moodle and a late file": ([f"Ann Lee_4711{MOODLE}/{TWO}", "bo.ipynb"], {}),
+    "Moodle and a late file": (
+        [f"Ann Lee_4711{MOODLE}/{TWO}", "bo.ipynb"],
+        {"Moodle": ["Ann Lee (4711)"]},
+    ),
+    "a late file in a folder": (["Ann.ipynb", "Bo.ipynb", "late/Cy.ipynb"], {}),
+    "late folders": (
+        [f"Ann/{TWO}", f"late/Cy/{TWO}", f"late/Di/{TWO}"],
+        {"**/{student}/*.ipynb*": ["Ann", "Cy", "Di"]},
+    ),
     "student numbers that look like Canvas's": (
         [f"cs_101_20301234_{TWO}", f"cs_101_20305678_{TWO}"],
         {"cs_101_{student}_02*.ipynb*": ["20301234", "20305678"]},
@@ -202,7 +211,7 @@ def test_a_doubtful_layout_stops_and_offers_what_fits(opslib, folder, report, la
     offers = offers_in(said)
     assert offers and offers.items() >= wanted.items(), said
     for pattern, names in offers.items():
-        assert sorted(report("--student", pattern)[1]) == names
+        assert sorted(report("--student", pattern)[1].keys() - set(paths)) == names
 
 
 def test_copies_of_one_name_have_no_known_name(opslib, folder):
@@ -216,6 +225,12 @@ def test_no_offer_joins_what_a_platform_keeps_apart(opslib, folder, report):
     fill(folder, {None: paths})
     offers = offers_in(opslib("report", folder)[1])
     assert "Moodle" in offers and {len(report("--student", each)[1]) for each in offers} == {4}
+
+
+def test_the_blank_lesson_beside_the_folders_is_nobodys(folder, report):
+    fill(folder, {None: ["ann/norms.ipynb", "bo/norms.ipynb"]})
+    save(folder / "norms.ipynb", checked("norms", "untried", time=None))
+    assert list(report()[1]) == ["ann", "bo"]
 
 
 def test_an_offer_is_safe_to_paste(opslib, folder):

@@ -16,7 +16,7 @@ from opslib.commands.export.handout import CONTENTS, Handout, page_name
 from opslib.commands.export.outputs import CODE_STYLE
 from opslib.commands.notebooks import notebooks_at
 from opslib.commands.page import fill, page
-from opslib.commands.writing import is_made_by, mark, write_edition
+from opslib.commands.writing import is_made_by, marked, write_edition
 
 SHIPPED_TITLE = "opslib: the lessons"
 
@@ -81,7 +81,7 @@ def run(folder: Path, solutions: bool, source: Path | None) -> int:
     pages = handout_pages(handouts, CONTENTS)
     pages[CONTENTS] = page(title, fill("contents.html", title=title, handouts=handouts))
 
-    files = {folder / name: content + mark("export", name) for name, content in pages.items()}
+    files = {folder / name: marked("export", name, html) for name, html in pages.items()}
     earlier = {path for path in folder.glob("*.html") if is_made_by("export", path)}
     if not write_edition(files, earlier):
         return 1

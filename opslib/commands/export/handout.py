@@ -83,6 +83,8 @@ class Handout:
 
     def _markdown_cell(self, cell: NotebookNode) -> Markup:
         soup = self._self_contained(self._renderer.markdown(cell.source), cell)
+        for tag in soup.select("script, style"):  # as Jupyter does
+            tag.decompose()
         self._headings += soup.select("h1, h2, h3")
         # On paper nobody can click, and a fold may answer the question just above it.
         for summary in soup.select("details:not(:has(details)) > summary"):

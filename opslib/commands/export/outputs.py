@@ -1,9 +1,9 @@
 """Markdown, code and saved outputs as HTML that needs no script."""
 
 import base64
-import html
 import re
 from collections.abc import Callable
+from html import unescape
 from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import Converter
@@ -32,6 +32,18 @@ SIMPLER_TEX = {
     r"\\arg(?![a-zA-Z])": r"\\operatorname{arg}",
     r"\\renewcommand": r"\\newcommand",
 }
+# Jupyter finds TeX before it reads Markdown or HTML. nbconvert does it after, and misses these.
+TEX_IN_HTML = re.compile(
+    r"<(code|pre|script|style)\b.*?</\1>|</?\w[^>]*>|(?<!\\)(?P<signs>\$\$?)(?P<tex>[^$]+)(?P=signs)",
+    re.DOTALL,
+)
+TEX_IN_A_ROW = re.compile(r"\$[^\s$][^$\n]*(?<!\s)\$")
+FOLD_IN_A_LINE = re.compile(r"(?<=[^\s`]) +(?=<details>(?!.*</details>))")
+
+
+def with_bars_spelled(row: re.Match[str]) -> str:
+    """In a table, the bar of $P(a|b)$ would end the column."""
+    return TEX_IN_A_ROW.sub(lambda tex: re.sub(r"(?<!\\)\|", r"\\vert{}", tex[0]), row[0])
 
 
 class Renderer(IPythonRenderer):
@@ -43,6 +55,8 @@ class Renderer(IPythonRenderer):
         self.converter = Converter()
 
     def markdown(self, text: str) -> Markup:
+        text = FOLD_IN_A_LINE.sub("\n\n", text)  # or it would end with its paragraph
+        text = re.sub(r"^\|.*", with_bars_spelled, text, flags=re.MULTILINE)
         try:
             return Markup(MarkdownWithMath(renderer=self).render(text))
         except Exception as error:  # only libraries run here, on the author's text
@@ -50,6 +64,14 @@ class Renderer(IPythonRenderer):
 
     def _embed_image_or_attachment(self, src: str) -> str:
         return src  # nbconvert would refuse the whole lesson for one lost attachment
+
+    def block_html(self, html: str) -> str:
+        return TEX_IN_HTML.sub(self.typeset, html) + "\n"
+
+    def typeset(self, found: re.Match[str]) -> str:
+        if not found["tex"]:
+            return found[0]
+        return self.mathml(unescape(found["tex"]), "block" if found["signs"] == "$$" else "inline")
 
     def inline_math(self, body: str) -> str:
         return self.mathml(body, "inline")
@@ -70,7 +92,7 @@ class Renderer(IPythonRenderer):
             for element in formula.iter():
                 if element.tag == "mi" and re.match(r"\\\w|&$", element.text or ""):
                     raise ValueError(element.text)  # it passes on what it does not know
-                element.text = html.unescape(element.text or "")
+                element.text = unescape(element.text or "")
         except Exception:  # each of the library's errors has a class of its own
             self.warn(f"the TeX {' '.join(typed.split())} cannot be typeset, and is shown as typed")
             return render("<code>{{ typed }}</code>", typed=typed)
@@ -114,4 +136,5 @@ def output_html(output: NotebookNode, renderer: Renderer) -> Markup:
         text = f"{output.ename}: {output.evalue}"
     if not text or VIEW in data or (data and LEFT_OVER.match(text)):
         return Markup()
-    return render("<pre>{{ text }}</pre>", text=strip_ansi(text))
+    last_lines = [line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n")]  # progress
+    return render("<pre>{{ text }}</pre>", text=strip_ansi("\n".join(last_lines)))

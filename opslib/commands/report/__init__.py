@@ -12,7 +12,13 @@ from opslib.commands.report.gathering import gather
 from opslib.commands.report.hand_ins import NOTEBOOK_ENDING, HandIn, read_hand_in
 from opslib.commands.report.owners import find_owners
 from opslib.commands.report.patterns import stem_of
-from opslib.commands.writing import is_made_by, require_replaceable, write_whole
+from opslib.commands.writing import (
+    is_made_by,
+    keep_results,
+    marked,
+    require_replaceable,
+    write_whole,
+)
 
 BAR_WIDTH = 30
 
@@ -55,8 +61,12 @@ def run(folder: Path, csv_file: Path | None, html_file: Path | None, student: st
     check_outputs(outputs)
     files = read_hand_ins(folder, outputs)
     report = gather(files, find_owners(files, stem_of(folder.resolve().name), student))
-    for file, form in ((csv_file, as_csv), (html_file, as_html)):
-        if file:
-            write_whole(file, form(report), is_made_by("report", file))
+    if csv_file:
+        table = as_csv(report)
+        if csv_file.exists() and csv_file.read_bytes() not in (table, b""):
+            keep_results(csv_file)  # a CSV cannot show whether someone has corrected it
+        write_whole(csv_file, table, is_ours=True)
+    if html_file:
+        write_whole(html_file, marked("report", html_file.name, as_html(report)), is_ours=True)
     print(as_text(report))
     return 0

@@ -34,7 +34,8 @@ def grouped(files: Iterable[HandIn], key: Callable[[HandIn], Key]) -> dict[Key, 
 
 
 def words_in(name: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[^\W_]+", COPY_NUMBER.sub("", stem_of(name)).casefold()))
+    person = stem_of(name).partition("@")[0]  # a class shares the rest of an e-mail address
+    return frozenset(re.findall(r"[^\W_]+", COPY_NUMBER.sub("", person).casefold()))
 
 
 def have_a_common_exercise(files: list[HandIn]) -> bool:
@@ -92,7 +93,7 @@ def places_of(files: list[HandIn], folder: str) -> dict[HandIn, list[str]]:
     return places
 
 
-def check_folders(work: list[HandIn], places: dict[HandIn, list[str]]) -> None:
+def check_folders(work: list[HandIn], places: dict[HandIn, list[str]], is_alone: bool) -> None:
     """One folder for each student: the notebooks lie right in it, and their names are lessons'."""
     folder_with: dict[frozenset[str], str] = {}
     for file in work:
@@ -105,10 +106,12 @@ def check_folders(work: list[HandIn], places: dict[HandIn, list[str]]) -> None:
     # A lesson is known by its name standing in several folders, over the same exercise.
     names = {file: words_in(file.stem) - words_in(places[file][0]) for file in work}
     lessons = {words_in(lesson.name) for lesson in shipped_notebooks()}
-    for name, files in grouped(work, names.__getitem__).items():
-        if len({places[file][0] for file in files}) > 1 and have_a_common_exercise(files):
-            lessons.add(name)
-    none_is_known = len(work) > 1 and lessons.isdisjoint(names.values())
+    holders: dict[tuple[frozenset[str], str], str] = {}
+    for file, name in names.items():
+        for exercise in file.exercises:
+            if holders.setdefault((name, exercise), places[file][0]) != places[file][0]:
+                lessons.add(name)
+    none_is_known = not is_alone and lessons.isdisjoint(names.values())
     copies = Counter(exercise for file in work for exercise in file.exercises)
     for files in grouped(work, lambda file: places[file][0]).values():
         require_one_author(files)
@@ -133,7 +136,7 @@ def check_files(work: list[HandIn], names: dict[HandIn, str], others: set[str]) 
     for file, own in words.items():
         rarest_first = sorted((users[word] for word in own), key=len)
         if not own or own in lessons or len(set.intersection(*rarest_first)) > 1:
-            raise Doubt(f"no name is known for {file.path}: it is named like a lesson or a copy")
+            raise Doubt(f"no name is known for {file.path}, as a lesson or a file shares its name")
     if len(work) < 2:
         return
 
@@ -168,10 +171,11 @@ def names_by_layout(files: list[HandIn], folder: str) -> dict[str, str]:
     """One folder or one file for each student. Returns the name for each path that has one."""
     places = places_of(files, folder)
     loose = [file for file in files if len(places[file]) == 1]
-    work = [file for file in files if file.is_work]
-    loose_work = [file for file in work if len(places[file]) == 1]
-    folder_work = [file for file in work if len(places[file]) > 1]
-    check_folders(folder_work, places)
+    folder_work = [file for file in files if file.is_work and len(places[file]) > 1]
+    lessons = {file.stem for file in folder_work}
+    blank = [file for file in loose if file.stem in lessons and not file.is_attempted]
+    loose_work = [file for file in loose if file.is_work and (file.troubles or file not in blank)]
+    check_folders(folder_work, places, is_alone=len(folder_work + loose_work) == 1)
 
     names = without_the_lesson({file: file.stem for file in loose if file.is_notebook}, loose_work)
     check_files(loose_work, names, {part for file in folder_work for part in places[file]})

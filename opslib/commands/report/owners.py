@@ -2,7 +2,7 @@
 
 from opslib.commands import CommandError, counted, printable
 from opslib.commands.report.hand_ins import HandIn
-from opslib.commands.report.layouts import Doubt, check_platform, grouped, names_by_layout
+from opslib.commands.report.layouts import Doubt, check_platform, names_by_layout
 from opslib.commands.report.patterns import STUDENT, likely_patterns, names_by_pattern
 from opslib.commands.report.platforms import PLATFORMS, submissions_by
 
@@ -42,21 +42,25 @@ def joins_namesakes(names: dict[str, str], folder: str) -> bool:
 
 
 def offers(work: list[HandIn], folder: str) -> list[str]:
-    """A line for each value of `--student` that fits all the work, and gives other names."""
+    """A line for each value of `--student` that fits most of the work, and gives other names."""
     paths = [file.path for file in work]
-    candidates = [*PLATFORMS, *likely_patterns(paths), STUDENT]
-    exercises = [file.exercises for file, *_ in grouped(work, lambda file: file.stem).values()]
-    if sum(map(len, exercises)) == len(set().union(*exercises)):
-        candidates.append(f"../{STUDENT}/")
-    lines: dict[tuple[str, ...], str] = {}
-    for candidate in candidates:
+    exercises = [exercise for file in work for exercise in file.exercises]
+    may_be_one_students = len(exercises) == len(set(exercises))
+    lines: dict[tuple[tuple[str, str], ...], str] = {}
+    for candidate in [*PLATFORMS, *likely_patterns(paths), STUDENT, f"../{STUDENT}/"]:
         names = names_by(candidate, paths, folder)
-        if len(names) < len(paths) or joins_namesakes(names, folder):
-            continue
         students = sorted(set(names.values()))
+        missed = len(paths) - len(names)
+        joins_all = len(students) == 1 and len(names) > 1 and not may_be_one_students
+        if missed > len(names) or joins_namesakes(names, folder):
+            continue
+        if joins_all and candidate != f"{STUDENT}/":
+            continue
         shown = "; ".join(students[:NAMES_SHOWN]) + ("; …" if students[NAMES_SHOWN:] else "")
         line = f'  --student "{candidate}"  gives {counted(len(students), "student")}: {shown}'
-        lines.setdefault(tuple(names.values()), line)
+        if missed:
+            line += f"  (and no name for {counted(missed, 'notebook')})"
+        lines.setdefault(tuple(names.items()), line)
     return list(lines.values())
 
 
@@ -72,5 +76,5 @@ def find_owners(files: list[HandIn], folder: str, student: str | None) -> dict[s
             return names_unaided(files, work, folder)
         except Doubt as doubt:
             problem = f"cannot tell whose files these are: {doubt}"
-    advice = "Give each student a folder of their name, or say where the name stands. These fit:"
+    advice = "Say where the student's name stands, or rearrange the files. These fit:"
     raise CommandError("\n".join(map(printable, [f"{problem}.", advice, *offers(work, folder)])))

@@ -55,10 +55,12 @@ def names_by_pattern(pattern: str, paths: list[str], folder: str) -> dict[str, s
 def likely_patterns(paths: list[str]) -> Iterator[str]:
     """The name may be any folder's or the file's, or a part of that."""
     split = [path.split("/") for path in paths]
-    for depth in range(min(map(len, split)) - 1):
+    for depth in range(max(map(len, split)) - 1):
         above = "*/" * depth
         yield f"{above}{STUDENT}/"
-        yield from (f"{above}{place}/" for place in places_in([parts[depth] for parts in split]))
+        folders = [parts[depth] for parts in split if len(parts) > depth + 1]
+        yield from (f"{above}{place}/" for place in places_in(folders))
+    yield f"**/{STUDENT}/*.ipynb*"
     above = "**/" if max(map(len, split)) > 1 else ""
     yield f"{above}{STUDENT}.ipynb*"
     yield from (f"{above}{place}.ipynb*" for place in places_in([parts[-1] for parts in split]))

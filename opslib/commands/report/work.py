@@ -24,6 +24,7 @@ class SavedCell:
     has_outputs: bool = False
     error: str = ""
     checks: list[SavedCheck] = field(default_factory=list)
+    replaced: set[str] = field(default_factory=set)  # checked code that is defined anew by here
 
     @cached_property
     def calls(self) -> list[CheckCall]:
@@ -71,16 +72,21 @@ class Work:
         self.cells = cells
         self.fingerprints: set[str] = set()
         self.written: set[str] = set()  # the functions that hold code
-        defined = set()
+        defined: dict[str, str] = {}  # the fingerprint of each function's last definition so far
+        replaced: set[str] = set()
         for cell in cells:
             for statement in statements_in(cell.source):
                 self.fingerprints.add(statement.fingerprint)
                 definition = DEFINITION.match(statement.text)
                 if definition and "identify(" not in cell.source:  # its example is no answer
-                    defined.add(definition[1])
+                    replaced.add(defined.get(definition[1], ""))
+                    replaced.discard(statement.fingerprint)
+                    defined[definition[1]] = statement.fingerprint
                     if not is_stub(statement.text):
                         self.written.add(definition[1])
-        self.stubs = defined - self.written
+            for check in cell.checks:
+                cell.replaced |= check.code & replaced
+        self.stubs = defined.keys() - self.written
 
     def exercises(self) -> set[str]:
         recorded = {check.exercise for cell in self.cells for check in cell.checks}
@@ -109,7 +115,8 @@ class Work:
             return Standing()
         if check.status == "untried":
             return Standing("untried")
-        if not (check.code and check.code <= self.fingerprints):
+        is_there = check.code <= self.fingerprints and check.code.isdisjoint(cell.replaced)
+        if not (check.code and is_there):
             functions = {call.function for call in cell.calls if call.name in ("", check.exercise)}
             if functions and functions <= self.stubs:
                 return Standing()  # someone's answer stood here once, such as the author's

@@ -11,7 +11,7 @@ import shutil
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from opslib.commands import CommandError, counted, say
 from opslib.commands.export import find_course, handout_pages, read_handouts
@@ -21,7 +21,7 @@ from opslib.commands.page import fill, page
 from opslib.commands.site.companions import Selection
 from opslib.commands.site.lite import address_of, build_lite
 from opslib.commands.site.pyodide import check_distribution
-from opslib.commands.writing import is_made_by, mark, write_edition
+from opslib.commands.writing import is_made_by, marked, write_edition
 
 FRONT_PAGE = "index.html"
 NO_JEKYLL = ".nojekyll"  # without it, GitHub Pages hides each file whose name begins with _
@@ -40,7 +40,10 @@ def require_extra() -> None:
 def require_room(folder: Path, source: Path | None, pyodide: Path | None) -> None:
     for part in (FRONT_PAGE, "read", "run"):
         if (folder / part).exists() and not is_made_by("site", folder / FRONT_PAGE):
-            raise CommandError(f"{folder / part} is not of an earlier site. Choose another folder.")
+            raise CommandError(
+                f"{folder / part} is not of an earlier site, or its front page was edited. "
+                "Choose another folder."
+            )
     for path in filter(None, (source, pyodide)):
         is_in_a_part = any(path.resolve().is_relative_to(folder / part) for part in ("read", "run"))
         if is_in_a_part or path.resolve() == folder:
@@ -50,12 +53,9 @@ def require_room(folder: Path, source: Path | None, pyodide: Path | None) -> Non
 
 
 def earlier_site(folder: Path, new: list[Path]) -> set[Path]:
-    """The files that an earlier build made, by its front page and by JupyterLite's own lists."""
-    front = folder / FRONT_PAGE
-    if not front.exists():
-        return set()
-    pages = re.findall(r'href="(read/[^"/]+)"', front.read_text(encoding="utf-8"))
-    made = {front, *(folder / unquote(name) for name in pages)}
+    """The files that an earlier build made, by its pages' marks and JupyterLite's own lists."""
+    pages = [folder / FRONT_PAGE, *folder.glob("read/*.html")]
+    made = {path for path in pages if is_made_by("site", path)}
     files = folder / "run/files"
     for listing in folder.glob("run/api/contents/**/all.json"):
         entries = json.loads(listing.read_bytes())["content"]
@@ -95,12 +95,12 @@ def build(
 ) -> bool:
     """JupyterLite works in a folder apart, so that its failure leaves the earlier site whole."""
     entries = [entry_of(handout, selection.files) for handout in handouts]
-    front = page(title, fill("site.html", title=title, entries=entries)) + mark("site", FRONT_PAGE)
-    files: dict[Path, bytes | Path] = {folder / FRONT_PAGE: front}
+    front = page(title, fill("site.html", title=title, entries=entries))
+    files: dict[Path, bytes | Path] = {folder / FRONT_PAGE: marked("site", FRONT_PAGE, front)}
     if not (folder / NO_JEKYLL).exists():
         files[folder / NO_JEKYLL] = b""
     for name, content in handout_pages(handouts, contents=f"../{FRONT_PAGE}").items():
-        files[folder / "read" / name] = content
+        files[folder / "read" / name] = marked("site", name, content)
 
     with TemporaryDirectory() as name:
         scratch = Path(name)
@@ -133,6 +133,8 @@ def run(folder: Path, source: Path | None, pyodide: Path | None, include: list[s
     if not build(folder, title, handouts, selection, pyodide):
         return 1
 
+    for handout in handouts:
+        say(f"Lesson: {handout.path.name}")
     for path in sorted(selection.files.difference(lessons)):
         say(f"Also published: {path.relative_to(selection.source)}")
     if source and (unused := selection.unused()):

@@ -1,5 +1,6 @@
 """Which files go on a site: the lessons, what they use, and what `--include` adds."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,11 +10,15 @@ from opslib.commands import CommandError, complain, is_clutter
 from opslib.commands.check_calls import ANSWER_PREFIX, check_calls
 from opslib.commands.export.handout import Handout
 from opslib.commands.notebooks import code_cells_of, has_timed_results, read_notebook
+from opslib.commands.report.work import SavedCell, Work
 from opslib.commands.site.drive import why_unusable
 from opslib.commands.site.uses import files_named, names_in
-from opslib.commands.writing import is_made_by
 from opslib.course.checking.records import RECORD_TYPE
 
+# What `report` and `export` write, also once it has been edited or a spreadsheet has saved it.
+PRIVATE = re.compile(
+    rb"\A\W{,4}student\W{1,3}solved\W|<title>Class report<|<!-- Written by opslib export"
+)
 MOST_FILES = 1_000
 MOST_BYTES = 200_000_000
 
@@ -28,13 +33,17 @@ def visible_files(folder: Path, not_inside: set[Path]) -> Iterator[Path]:
             yield path
 
 
-def has_a_passed_answer(notebook: NotebookNode) -> bool:
-    """As a solved copy has, or a hand-in that was refreshed."""
-    for cell in code_cells_of(notebook):
-        if any(call.function.startswith(ANSWER_PREFIX) for call in check_calls(cell.source)):
-            records = [output.get("data", {}).get(RECORD_TYPE) for output in cell.outputs]
-            if any(isinstance(each, dict) and each.get("status") == "passed" for each in records):
-                return True
+def has_an_answer(notebook: NotebookNode) -> bool:
+    """As a solved copy has, or a hand-in. Code to start from was refreshed, and failed."""
+    cells = code_cells_of(notebook)
+    stubs = Work([SavedCell(cell.source, 0) for cell in cells]).stubs
+    for cell in cells:
+        answers = {call.function for call in check_calls(cell.source)} - stubs
+        records = [output.get("data", {}).get(RECORD_TYPE) for output in cell.outputs]
+        statuses = [record.get("status") for record in records if isinstance(record, dict)]
+        has_code = any(function.startswith(ANSWER_PREFIX) for function in answers)
+        if has_code and (not statuses or "passed" in statuses):
+            return True
     return False
 
 
@@ -68,15 +77,13 @@ class Selection:
             return "it lies outside the lessons' folder, or links there. Copy it in"
         if any(map(is_clutter, path.resolve().relative_to(self.source).parts)):
             return "it is hidden"
-        if is_made_by("report", path):
-            return "it is a class report"
-        if path.suffix == ".html" and b"<b>A worked solution of " in path.read_bytes():
-            return "it holds worked solutions"
+        if path.stat().st_size <= MOST_BYTES and PRIVATE.search(path.read_bytes()):
+            return "it is a class report, or a handout, which may hold solutions"
         if ".ipynb" in path.name.lower():
             notebook = read_notebook(path)
-            if has_timed_results(notebook) or has_a_passed_answer(notebook):
+            if has_timed_results(notebook) or has_an_answer(notebook):
                 return (
-                    "it holds someone's results of `check`. If it is a lesson of your own, "
+                    "it holds someone's results or answers. If it is a lesson of your own, "
                     "take any answers out and refresh it"
                 )
         return ""

@@ -8,7 +8,7 @@ import linecache
 import re
 import textwrap
 from functools import partial
-from types import FunctionType
+from types import FunctionType, MethodType
 from typing import NamedTuple
 
 from IPython.core.getipython import get_ipython
@@ -22,6 +22,9 @@ STRING_OR_COMMENT = re.compile(
         | \#.*""",
     re.VERBOSE | re.MULTILINE,
 )
+# IPython rewrites these before it runs a cell, so they are left out, in both their forms.
+MAGIC = re.compile(r"(^|=)\s*(%+[a-z]|![^=])|get_ipython\(\)")
+PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.MULTILINE)
 CONTINUES_A_STATEMENT = (" ", "\t", ")", "]", "}")
 
 
@@ -49,10 +52,13 @@ def statements_in(cell: str) -> list[Statement]:
     >>> [each.text for each in statements_in("def f():  # why\n\n    return '#'\nf()")]
     ["def f():\n    return '#'", 'f()']
     """
-    code = STRING_OR_COMMENT.sub(indented_string, textwrap.dedent(cell.replace("\r\n", "\n")))
+    code = textwrap.dedent(cell.replace("\r\n", "\n"))
+    if code.lstrip().startswith(">>>"):
+        code = PROMPT.sub("", code)
+    code = STRING_OR_COMMENT.sub(indented_string, code)
     statements: list[Statement] = []
     for number, line in enumerate(code.split("\n"), 1):
-        if not line.strip():
+        if not line.strip() or MAGIC.search(line):
             continue
         if not statements or not line.startswith(CONTINUES_A_STATEMENT):
             statements.append(Statement({}))
@@ -73,6 +79,8 @@ def notebook_functions(function: object) -> list[FunctionType]:
         value = waiting.pop()
         if isinstance(value, partial):
             waiting.append(value.func)
+        elif isinstance(value, MethodType):
+            waiting.append(value.__func__)
         elif isinstance(value, FunctionType) and is_from_a_cell(value):
             if value not in found:
                 found.append(value)
@@ -88,7 +96,6 @@ def fingerprints_of(function: object) -> list[str]:
         code = defined.__code__
         numbers = {number for _, _, number in code.co_lines()}
         for statement in statements_in("".join(linecache.getlines(code.co_filename))):
-            has_a_magic = "get_ipython()" in statement.text  # IPython has rewritten that line
-            if numbers & statement.lines.keys() and not has_a_magic:
+            if numbers & statement.lines.keys():
                 fingerprints.add(statement.fingerprint)
     return sorted(fingerprints)
