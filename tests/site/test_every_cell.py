@@ -14,7 +14,7 @@ from opslib.commands import shipped_lessons
 from opslib.commands.check_calls import check_calls
 from opslib.commands.notebooks import Markers, code_cells_of
 from opslib.commands.refresh import compared_part, repeatable
-from opslib.commands.site import can_run_in_a_browser
+from opslib.commands.site import LOADS_THE_NETWORK
 from opslib.commands.site.pyodide import missing_files
 from opslib.course import solution
 from opslib.course.checking.records import RECORD_TYPE
@@ -22,9 +22,16 @@ from opslib.course.checking.records import RECORD_TYPE
 LIBRARIES = {"PIL": "pillow", "matplotlib": "matplotlib"}
 NO_MODULE = re.compile(r"(?:No module named|The module) '(\w+)")
 NO_NAME = re.compile(r"name '(\w+)' is not defined")
-LESSONS = [path for path in shipped_lessons() if can_run_in_a_browser(nbformat.read(path, 4))]
 SANITIZERS = configparser.ConfigParser(interpolation=None)
 SANITIZERS.read(Path(__file__).parents[1] / "nbval.cfg", encoding="utf-8")
+
+
+def can_run_in_a_browser(lesson):
+    cells = code_cells_of(nbformat.read(lesson, 4))
+    return not any(LOADS_THE_NETWORK.search(cell.source) for cell in cells)
+
+
+LESSONS = [path for path in shipped_lessons() if can_run_in_a_browser(path)]
 
 
 def names_set_in(source):
