@@ -150,6 +150,26 @@ def test_saving_works_from_every_control(notebook):
         assert f'"mark": {number}' in path.read_text(encoding="utf-8")
 
 
+def test_undo_in_a_widget_leaves_the_cell_alone(notebook):
+    page, cell = notebook.page, notebook.cell("explore.reshape()")
+    cell.locator(".cm-content").click()
+    page.keyboard.press("End")
+    page.keyboard.type("  # just typed")
+    widget = notebook.widget("explore.reshape()")
+    field = widget.get_by_role("textbox").first
+    for target in (widget.locator(".opslib-frame"), widget.get_by_role("combobox").first, field):
+        for keys in ("Control+z", "Control+z", "Control+Shift+z", "Control+z"):
+            target.press(keys)
+            assert cell.locator(".cm-content").inner_text() == "explore.reshape()  # just typed"
+
+    before = field.input_value()
+    field.press("7")
+    field.press("Control+z")
+    expect(field).to_have_value(before)
+    field.press("Control+z")
+    assert cell.locator(".cm-content").inner_text() == "explore.reshape()  # just typed"
+
+
 def test_a_widget_whose_kernel_is_shut_down_says_so(notebook):
     page = notebook.page
     connection = notebook.widget("check_connection()")

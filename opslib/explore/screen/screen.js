@@ -11,11 +11,20 @@ if (!window.opslibKeys) {
   window.opslibKeys = (event) => {
     const { target, key } = event;
     if (!target.closest?.(".opslib-live")) return;
-    const forJupyter = event.ctrlKey || event.metaKey || (event.shiftKey && key === "Enter");
+    const isShortcut = event.ctrlKey || event.metaKey || (event.shiftKey && key === "Enter");
+    const forJupyter = isShortcut && !/^[zy]$/i.test(key); // it would undo the cell's code
     target.toggleAttribute("data-lm-suppress-shortcuts", !forJupyter);
     if (key === "Escape" && !target.matches(".opslib-editor")) target.closest(".jp-Cell")?.focus();
   };
   window.addEventListener("keydown", window.opslibKeys, true);
+  // The browser has one history for the whole page, so its own undo would reach the cell too.
+  const keepUndoInside = (event) => {
+    const widget = document.activeElement?.closest(".opslib-live");
+    if (!widget || !event.inputType.startsWith("history")) return;
+    event.stopPropagation();
+    if (!widget.contains(event.target)) event.preventDefault();
+  };
+  window.addEventListener("beforeinput", keepUndoInside, true);
 }
 
 function render({ model, el }) {
