@@ -75,6 +75,10 @@ def write_whole(path: Path, content: bytes, is_ours: bool = False) -> None:
             draft.unlink()
 
 
+def holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
+
+
 def write_edition(files: Mapping[Path, bytes | Path], earlier: set[Path]) -> bool:
     """Put `files`, each its content or a file to copy, in place of what an earlier run made.
 
@@ -84,8 +88,10 @@ def write_edition(files: Mapping[Path, bytes | Path], earlier: set[Path]) -> boo
         require_ours(path, path in earlier)
     is_whole = True
     for path, source in files.items():
+        content = source.read_bytes() if isinstance(source, Path) else source
         try:
-            write_whole(path, source.read_bytes() if isinstance(source, Path) else source, True)
+            if not holds(path, content):  # its date stays, so that browsers keep their copy
+                write_whole(path, content, is_ours=True)
         except CommandError as error:
             complain(str(error))
             is_whole = False
@@ -102,6 +108,6 @@ def keep_results(file: Path) -> Path:
     digest = hashlib.sha256(content).hexdigest()[:8]
     copy = file.parent / KEPT_RESULTS / f"{file.stem}-{digest}{file.suffix}"
     for path, wanted in {copy: content, copy.with_name(".gitignore"): b"*\n"}.items():
-        if not (path.is_file() and path.read_bytes() == wanted):
+        if not holds(path, wanted):
             write_whole(path, wanted)
     return copy

@@ -55,6 +55,7 @@ CLEAR_LAYOUTS = {
     },
     "folders with our lessons and an instructor's": {
         "ann": [f"ann/{TWO}", "ann/02_reshape-Copy1.ipynb", "ann/norms.ipynb"],
+        "di": ["di/norms (earlier 1).ipynb", "di/norms (copy 1).ipynb"],
         "bo": ["bo/norms.ipynb", "bo/norms-new2.ipynb.txt", f"bo/{THREE}"],
         "cy": ["cy/cy_norms.ipynb", "cy/Cy - 03_reductions.IPYNB"],
     },

@@ -10,9 +10,10 @@ STUDENT = "{student}"
 # Each takes as little as it can.
 WILDCARDS = {STUDENT: "(?P<student>[^/]+?)", "**/": "(?:[^/]+/)*?", "*": "[^/]*?"}
 WILDCARD = re.compile(r"(\{student\}|\*\*/|\*)")
-# A file's endings, and before them what Jupyter and `opslib lab` add to one person's second copy.
+# A file's endings, and before them what Jupyter and opslib add to one person's second copy.
 ENDING = re.compile(
-    r"(-checkpoint|-Copy\d+|-new\d*)*(\.(ipynb|txt|json|zip|tar|gz|tgz|7z|rar|pdf|html|py|docx))+$",
+    r"(-checkpoint|-Copy\d+|-new\d*| \((copy|earlier) \d+\))*"
+    r"(\.(ipynb|txt|json|zip|tar|gz|tgz|7z|rar|pdf|html|py|docx))+$",
     re.IGNORECASE,
 )
 

@@ -111,8 +111,6 @@ def build_lite(output: Path, title: str, files: Path, pyodide: Path | None, scra
         raise CommandError("\n".join(["JupyterLite could not build the site:", *last_lines]))
 
     keep_bytes(output)
-    for app in APPS:  # dated 1985 as it comes, so a browser would keep it for years
-        (output / app / "index.html").touch()
     (output / "extensions/opslib").mkdir()
     shutil.copyfile(KEEP_WORK, output / "extensions/opslib" / KEEP_WORK.name)
     (scratch / "wheels").rename(output / "wheels")
