@@ -82,9 +82,10 @@ def check_platform(platform: str, found: dict[HandIn, Submission]) -> None:
 def places_of(files: list[HandIn], folder: str) -> dict[HandIn, list[str]]:
     """The parts of each path, less `opslib lab`'s folder and one that repeats its zip's name."""
     is_wrapped = all(file.path.startswith(f"{folder}/") for file in files)
+    wrapper = f"{folder}/" if is_wrapped else ""
     places = {}
     for file in files:
-        parts = file.path.split("/")[is_wrapped:]
+        parts = file.path.removeprefix(wrapper).split("/")
         places[file] = [
             part
             for above, part in zip(["", *parts], parts, strict=False)
@@ -159,12 +160,13 @@ def check_files(work: list[HandIn], names: dict[HandIn, str], others: set[str]) 
 
 def without_the_lesson(names: dict[HandIn, str], work: list[HandIn]) -> dict[HandIn, str]:
     """If all the files are "NAME - LESSON", or the reverse, what they share is the lesson."""
-    pieces = [set(names[file].split(DASH)) for file in work]
-    shared = set.intersection(*pieces) if len(work) > 1 and have_a_common_exercise(work) else set()
-    return {
-        file: DASH.join(piece for piece in name.split(DASH) if piece not in shared)
-        for file, name in names.items()
-    }
+    if len(work) < 2 or not have_a_common_exercise(work):
+        return names
+    shared = set.intersection(*(set(names[file].split(DASH)) for file in work))
+    shorter = {}
+    for file, name in names.items():
+        shorter[file] = DASH.join(piece for piece in name.split(DASH) if piece not in shared)
+    return shorter
 
 
 def names_by_layout(files: list[HandIn], folder: str) -> dict[str, str]:
