@@ -31,10 +31,13 @@ def name_the_calls(files: list[HandIn]) -> dict[CheckCall, str]:
 
 def standings_in(file: HandIn, names: dict[CheckCall, str]) -> dict[str, Standing]:
     """Its records, and "no result" for code that has none."""
-    standings = dict(file.standings)
+    standings = {}
     for call, reason in file.unchecked.items():
-        if call in names and not file.standings.get(names[call], Standing()).is_attempt:
+        if call in names:
             standings[names[call]] = Standing("no result", reason=reason)
+    for exercise, recorded in file.standings.items():
+        if recorded.is_attempt or exercise not in standings:
+            standings[exercise] = recorded
     return {printable(exercise): standing for exercise, standing in standings.items()}
 
 
