@@ -9,17 +9,31 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
 from opslib.commands import DISTRIBUTION, CommandError, installed_version, say, shipped_lessons
 from opslib.commands.lab import prefer_this_environment
 
+OLDEST_PYTHON = (3, 11)
 KERNEL_SECONDS = 60
 # Each JupyterLab extension, with the package that brings it.
 EXTENSIONS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anywidget": "anywidget"}
 # The packages whose module is not named after them.
 MODULES = {"beautifulsoup4": "bs4", "ipython": "IPython", "pillow": "PIL"}
+
+
+class Examination(NamedTuple):
+    subject: str
+    examine: Callable[[], str]  # says what it found, or raises
+    remedy: str
+
+
+class NeedsOtherRemedy(CommandError):
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause)
+        self.remedy = remedy
 
 
 def pasteable(path: str) -> str:
@@ -37,6 +51,12 @@ def python_m(arguments: str) -> str:
 
 def run_line(arguments: str) -> str:
     return f"Run: {python_m(arguments)}"
+
+
+def check_python() -> str:
+    if sys.version_info < OLDEST_PYTHON:
+        raise CommandError(f"it is {platform.python_version()}, but 3.11 or newer is needed")
+    return f"{platform.python_version()} at {sys.executable}"
 
 
 def check_package(requirement: Requirement) -> str:
@@ -77,44 +97,55 @@ def check_extension(name: str) -> str:
     if name not in [extension["name"] for extension in page["federated_extensions"]]:
         raise CommandError("JupyterLab does not find it")
     if name in page["disabledExtensions"]:
-        raise CommandError("it is disabled", run_line(f"jupyter labextension enable {name}"))
+        raise NeedsOtherRemedy("it is disabled", run_line(f"jupyter labextension enable {name}"))
     return "JupyterLab will load it"
 
 
-def passes(subject: str, examine: Callable[[], str], remedy: str) -> bool:
-    """`examine` says what it found. Or it raises the cause, perhaps with a better remedy."""
+def requirements() -> Iterator[Requirement]:
+    """What every user needs, so none of the extras."""
+    if installed_version(DISTRIBUTION) is None:
+        return
+    for requirement in map(Requirement, metadata.requires(DISTRIBUTION) or []):
+        if requirement.marker is None or requirement.marker.evaluate({"extra": ""}):
+            yield requirement
+
+
+def examinations() -> Iterator[Examination]:
+    yield Examination("Python", check_python, "Install a newer one, and make the environment anew.")
+    remedy = "In a clone of the project, run: " + python_m("pip install .")
+    yield Examination("opslib", check_own_installation, remedy)
+    for requirement in requirements():
+        remedy = run_line(f'pip install --force-reinstall "{requirement}"')
+        yield Examination(requirement.name, partial(check_package, requirement), remedy)
+    yield Examination("kernel", check_kernel, run_line("ipykernel install --sys-prefix"))
+    for name, package in EXTENSIONS.items():
+        remedy = run_line(f"pip install --force-reinstall --no-deps {package}")
+        yield Examination(f"extension {name}", partial(check_extension, name), remedy)
+
+
+def passes(examination: Examination) -> bool:
+    remedy = examination.remedy
     try:
-        say(f"ok      {subject}: {examine()}")
-        return True
+        found = examination.examine()
+    except NeedsOtherRemedy as error:
+        cause = str(error)
+        remedy = error.remedy
     except CommandError as error:
-        cause, *better = error.args
-        remedy = better[0] if better else remedy
+        cause = str(error)
     except Exception as error:  # a broken package can raise anything, and the rest must go on
         cause = f"{type(error).__name__}: {error}"
-    say(f"FAILED  {subject}: {cause}")
+    else:
+        say(f"ok      {examination.subject}: {found}")
+        return True
+    say(f"FAILED  {examination.subject}: {cause}")
     say(f"        {remedy}")
     return False
 
 
-def examine_all() -> Iterator[bool]:
-    remedy = "In a clone of the project, run: " + python_m("pip install .")
-    is_installed = passes("opslib", check_own_installation, remedy)
-    yield is_installed
-    lines = metadata.requires(DISTRIBUTION) if is_installed else None
-    for requirement in map(Requirement, lines or []):
-        if requirement.marker is None:  # the others are for the extras
-            remedy = run_line(f'pip install --force-reinstall "{requirement}"')
-            yield passes(requirement.name, partial(check_package, requirement), remedy)
-    yield passes("kernel", check_kernel, run_line("ipykernel install --sys-prefix"))
-    for name, package in EXTENSIONS.items():
-        remedy = run_line(f"pip install --force-reinstall --no-deps {package}")
-        yield passes(f"extension {name}", partial(check_extension, name), remedy)
-
-
 def run() -> int:
     prefer_this_environment()
-    say(f"ok      Python: {platform.python_version()} at {sys.executable}")  # pip saw to that
-    if failures := list(examine_all()).count(False):
+    failures = [passes(examination) for examination in examinations()].count(False)
+    if failures:
         print(f"\n{failures} to mend. Start with the first: it may be the cause of the others.")
         return 1
     print("\nAll is well. Open the course with: opslib lab")

@@ -6,6 +6,7 @@ import os
 import sys
 import sysconfig
 from collections import defaultdict
+from enum import Enum, auto
 from pathlib import Path
 
 from opslib.commands import (
@@ -21,6 +22,16 @@ from opslib.commands.writing import write_whole
 # Maps each lesson to the digest of the shipped version that was last copied. The learner's own file
 # cannot tell us that, since it changes whenever they run it.
 MANIFEST = ".opslib-lessons.json"
+
+
+class Fate(Enum):
+    """What became of one lesson."""
+
+    COPIED = auto()
+    KEPT = auto()
+    OUTDATED = auto()  # kept, though a newer one has shipped
+    FOREIGN = auto()  # kept, and not in the manifest
+    FAILED = auto()
 
 
 def read_manifest(folder: Path) -> dict[str, str]:
@@ -41,20 +52,19 @@ def free_name(taken: Path) -> Path:
     return name
 
 
-def copy_lesson(lesson: Path, folder: Path, manifest: dict[str, str], update: bool) -> str:
-    """Returns what became of it. One that is "foreign" is not in the manifest."""
+def copy_lesson(lesson: Path, folder: Path, manifest: dict[str, str], update: bool) -> Fate:
     content = lesson.read_bytes()
     digest = hashlib.sha256(content).hexdigest()
     mine = folder / lesson.name
-    fate = "kept"
+    fate = Fate.KEPT
     if not os.path.lexists(mine):
         write_whole(mine, content)
-        fate = "copied"
+        fate = Fate.COPIED
     elif manifest.get(lesson.name) == digest:
-        return "kept"
+        return Fate.KEPT
     elif not mine.is_file() or mine.read_bytes() != content:
         if not update:
-            return "outdated" if lesson.name in manifest else "foreign"
+            return Fate.OUTDATED if lesson.name in manifest else Fate.FOREIGN
         beside = free_name(mine)
         write_whole(beside, content)
         say(f"The current {lesson.name} is now beside yours, as {beside.name}.")
@@ -62,15 +72,15 @@ def copy_lesson(lesson: Path, folder: Path, manifest: dict[str, str], update: bo
     return fate
 
 
-def tell_fates(folder: Path, fates: dict[str, list[str]]) -> None:
+def tell_fates(folder: Path, fates: dict[Fate, list[str]]) -> None:
     lessons = {lesson.name for lesson in shipped_lessons()}
-    copied = lessons.intersection(fates["copied"])
-    kept = lessons - copied - set(fates["failed"])
+    copied = lessons.intersection(fates[Fate.COPIED])
+    kept = lessons - copied - set(fates[Fate.FAILED])
     say(f"Lessons in {folder.resolve()}: {len(copied)} copied, {len(kept)} already there and kept.")
-    if AUTHORS_NOTEBOOK in fates["copied"]:
+    if AUTHORS_NOTEBOOK in fates[Fate.COPIED]:
         say(f"Beside them, {AUTHORS_NOTEBOOK} shows an instructor how to write a lesson.")
-    outdated = ", ".join(fates["outdated"])
-    foreign = ", ".join(fates["foreign"])
+    outdated = ", ".join(fates[Fate.OUTDATED])
+    foreign = ", ".join(fates[Fate.FOREIGN])
     if outdated:
         say(f"There is a newer version of: {outdated}.")
     if foreign:
@@ -91,7 +101,7 @@ def copy_lessons(folder: Path, update: bool) -> bool:
             fate = copy_lesson(notebook, folder, manifest, update)
         except (CommandError, OSError) as error:
             complain(f"{notebook.name}: not copied: {error}")
-            fate = "failed"
+            fate = Fate.FAILED
         fates[fate].append(notebook.name)
     tell_fates(folder, fates)
 
@@ -101,7 +111,7 @@ def copy_lessons(folder: Path, update: bool) -> bool:
     except CommandError as error:
         complain(str(error))
         return False
-    return not fates["failed"]
+    return not fates[Fate.FAILED]
 
 
 def prefer_this_environment() -> None:

@@ -113,5 +113,5 @@ def read_hand_in(entry: Entry) -> HandIn:
         if ".ipynb" not in entry.path.lower():
             return HandIn(entry.path)  # JSON of another kind
         return HandIn(entry.path, is_notebook=True, troubles=[str(reason)])
-    standings, unchecked = work.standings(), work.unchecked()
-    return HandIn(entry.path, True, troubles, standings, unchecked, work.names(), exercises)
+    standings = work.standings()
+    return HandIn(entry.path, True, troubles, standings, work.unchecked, work.names(), exercises)

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from opslib.commands import shipped_notebooks
 from opslib.commands.report.hand_ins import HandIn
-from opslib.commands.report.patterns import identity, stem_of
+from opslib.commands.report.patterns import in_one_spelling, stem_of
 from opslib.commands.report.platforms import Submission
 
 Key = TypeVar("Key")
@@ -186,5 +186,4 @@ def names_by_layout(files: list[HandIn], folder: str) -> dict[str, str]:
     for file in files:
         if len(places[file]) > 1 and (folder_work or file.is_notebook or not loose_work):
             names[file] = stem_of(places[file][0])
-    spellings: dict[str, str] = {}
-    return {file.path: spellings.setdefault(identity(name), name) for file, name in names.items()}
+    return in_one_spelling({file.path: name for file, name in names.items()})

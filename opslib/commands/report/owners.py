@@ -25,7 +25,7 @@ def names_unaided(files: list[HandIn], work: list[HandIn], folder: str) -> dict[
         strays = [file for file in work if file.path not in found]
         if not strays:
             check_platform(platform, {file: found[file.path] for file in work})
-            return names_by(platform, paths, folder)
+            return {path: submission.student for path, submission in found.items()}
         if any(file.path in found and not found[file.path].download for file in work):
             raise Doubt(f"some files are named as by {platform}, but {strays[0].path} is not")
     return names_by_layout(files, folder)

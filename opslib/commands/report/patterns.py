@@ -22,9 +22,13 @@ def stem_of(name: str) -> str:
     return ENDING.sub("", name)
 
 
-def identity(name: str) -> str:
-    """The same for "Ann Lee" and "ann_lee"."""
-    return name.replace("_", " ").casefold()
+def in_one_spelling(names: dict[str, str]) -> dict[str, str]:
+    """Each path's name, with "Ann Lee" and "ann_lee" both spelled as the first of them is."""
+    first: dict[str, str] = {}
+    return {
+        path: first.setdefault(name.replace("_", " ").casefold(), name)
+        for path, name in names.items()
+    }
 
 
 def names_by_pattern(pattern: str, paths: list[str], folder: str) -> dict[str, str]:
@@ -45,12 +49,11 @@ def names_by_pattern(pattern: str, paths: list[str], folder: str) -> dict[str, s
     start = f"../{folder}/" if tidy.startswith("../") else ""
 
     names = {}
-    spellings: dict[str, str] = {}
     for path in paths:
         match = re.match(expression, start + path, re.IGNORECASE)
         if match and (name := stem_of(match["student"]).strip()):
-            names[path] = spellings.setdefault(identity(name), name)
-    return names
+            names[path] = name
+    return in_one_spelling(names)
 
 
 def likely_patterns(paths: list[str]) -> Iterator[str]:

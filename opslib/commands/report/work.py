@@ -91,12 +91,13 @@ class Work:
     def exercises(self) -> set[str]:
         recorded = {check.exercise for cell in self.cells for check in cell.checks}
         called = {call.name or call.variable for cell in self.cells for call in cell.calls}
-        return recorded | called | {call.name for call in self.unchecked() if call.name}
+        return recorded | called | {call.name for call in self.unchecked if call.name}
 
     def names(self) -> dict[CheckCall, str]:
         single = [cell for cell in self.cells if len(cell.calls) == len(cell.checks) == 1]
         return {cell.calls[0]: cell.checks[0].exercise for cell in single}
 
+    @cached_property
     def unchecked(self) -> dict[CheckCall, str]:
         reasons = {}
         for cell in self.cells:
