@@ -251,6 +251,8 @@ def run_cell(source, *outputs):
         ('<div title="$a$">\n$x &lt; 2$ <code>$b$</code>\n</div>', "div[title]", "\nx<2 $b$\n"),
         ("<center>$$y_1$$</center>", "math[display=block] msub", "y1"),
         ("| a | b |\n|-|-|\n| $P(a|b)$ | $5 |", "td math", "P(a|b)"),
+        ("<table><tr><td>$5</td><td>$6</td></tr></table>", "td + td", "$6"),
+        ("|a|b|\n|-|-|\n|$5|$6|", "td + td", "$6"),
         ("Set `$HOME` and `$PATH`.", "p", "Set $HOME and $PATH."),
         (r"From \$5 to \$6.", "p", "From $5 to $6."),
     ],

@@ -34,10 +34,11 @@ SIMPLER_TEX = {
 }
 # Jupyter finds TeX before it reads Markdown or HTML. nbconvert does it after, and misses these.
 TEX_IN_HTML = re.compile(
-    r"<(code|pre|script|style)\b.*?</\1>|</?\w[^>]*>|(?<!\\)(?P<signs>\$\$?)(?P<tex>[^$]+)(?P=signs)",
+    r"<(code|pre|script|style)\b.*?</\1>|</?\w[^>]*>"
+    r"|(?<!\\)(?P<signs>\$\$?)(?P<tex>(?:(?!</)[^$])+)(?P=signs)",  # within one element
     re.DOTALL,
 )
-TEX_IN_A_ROW = re.compile(r"\$[^\s$][^$\n]*(?<!\s)\$")
+TEX_IN_A_ROW = re.compile(r"\$[^\s$][^$\n]*(?<!\s)\$(?!\d)")  # and not two prices
 FOLD_IN_A_LINE = re.compile(r"(?<=[^\s`]) +(?=<details>(?!.*</details>))")
 
 
