@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,11 @@ FONT_SIZE, NOTE_SIZE, LINE = 13, 12, 18
 LETTER_WIDTHS = dict.fromkeys(" .,:;()[]'/fijlrt", 0.36) | dict.fromkeys("−≈×+=→↓mw", 0.86)
 ANCHORS = {"mid": 0.5, "end": 1}  # how much of a text lies to the left of its x
 ARROW_HEAD = 7
+OWN_MARKS = {
+    "positive": "above 0: stronger is larger",
+    "negative": "below 0",
+    "window": "the numbers shown below",
+}
 SVG = "http://www.w3.org/2000/svg"
 
 # In em, so that it grows with the page's text in presentation mode.
@@ -45,7 +50,6 @@ class Canvas:
 
     def __init__(self) -> None:
         self.parts: list[str] = []  # each is one whole element
-        self.targets: dict[Hit, Area] = {}  # what a click is reported as
         self.written: list[Area] = []  # which lines must go round
         self.styles: set[str] = set()  # of the shapes so far, for the legend
         self.live = Interaction()
@@ -108,63 +112,53 @@ class Canvas:
         self.line([(corner.real, corner.imag) for corner in corners], style)
 
     @contextmanager
-    def group(self, style: str = "", key: str = "") -> Iterator[None]:
-        """What is drawn inside the `with` shares this style."""
+    def _inside(self, tag: str, attributes: str) -> Iterator[None]:
         start = len(self.parts)
         yield
-        self._wrap(start, "g", f"data-key='{escape(key)}'" if key else f"class='{style}'")
-
-    def _wrap(self, start: int, tag: str, attributes: str) -> None:
         self.parts[start:] = [f"<{tag} {attributes}>{''.join(self.parts[start:])}</{tag}>"]
 
-    @contextmanager
-    def moving(self, key: str, area: Area, origin: Area | None = None) -> Iterator[None]:
+    def group(self, style: str) -> AbstractContextManager[None]:
+        """What is drawn inside the `with` shares this style."""
+        return self._inside("g", f"class='{style}'")
+
+    def moving(
+        self, key: str, area: Area, origin: Area | None = None
+    ) -> AbstractContextManager[None]:
         """What is drawn inside the `with` lies in `area`, and travels there from where the same key
         was in the picture before. If the key is new, it comes from `origin`."""
         self.live.places[key] = area
         if origin:
             self.live.origins[key] = origin
-        with self.group(key=key):
-            yield
+        return self._inside("g", f"data-key='{escape(key)}'")
 
     @contextmanager
     def clipped(self, area: Area) -> Iterator[None]:
         """What is drawn inside the `with` is cut off at the area's edges."""
-        start, height = len(self.parts), self.height
-        yield
-        view = " ".join(f"{value:.4g}" for value in area)
-        self._wrap(start, "svg", f"{geometry(area)} viewBox='{view}'")
+        height, view = self.height, " ".join(f"{value:.4g}" for value in area)
+        with self._inside("svg", f"{geometry(area)} viewBox='{view}'"):
+            yield
         self.height = height
 
     def legend(self, meanings: Mapping[str, str], remark: str = "") -> None:
         """Under everything so far, explain those of these styles that the picture uses."""
+        meanings = {**meanings, **OWN_MARKS, **meanings}  # the caller's come first, and win
+        entries = [(style, words) for style, words in meanings.items() if style in self.styles]
+        if remark:
+            entries.append(("", remark))
         x, y = float(MARGIN), self.height + LINE
         self.height = y + LINE / 2
         with self.group("legend"):
-            for style, meaning in meanings.items():
-                if style not in self.styles:
-                    continue
-                width = 24 + text_width(meaning, NOTE_SIZE)
+            for style, words in entries:
+                indent = 24 if style else 0
+                width = indent + text_width(words, NOTE_SIZE)
                 if x + width > WIDTH:
                     x, y = MARGIN, y + LINE + 4
                 if "dot" in style:
                     self.dot((x + 9, y), 4, style)
-                else:
+                elif style:
                     self.rect(Area(x, y - 8, 18, 16), style)
-                self.text(x + 24, y, meaning, "note")
+                self.text(x + indent, y, words, "note")
                 x += width + 14
-            if x + text_width(remark, NOTE_SIZE) > WIDTH:
-                x, y = MARGIN, y + LINE + 4
-            if remark:
-                self.text(x, y, remark, "note")
-
-    def areas(self, panel: str) -> dict[Index, Area]:
-        """Return where the cells of a panel lie, of those that are in view."""
-        return {hit.cell: area for hit, area in self.targets.items() if hit.panel == panel}
-
-    def hit(self, x: float, y: float) -> Hit | None:
-        """Return the topmost target under a point."""
-        return next((hit for hit, area in reversed(self.targets.items()) if area.holds(x, y)), None)
 
     def svg(self, description: str, banner: str = "") -> str:
         """With a `banner`, the picture is faded, and those words lie across it.

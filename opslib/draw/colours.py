@@ -57,12 +57,12 @@ def order_tint(position: int, count: int) -> Tint:
     return Tint((red, green, blue), 0.42)
 
 
-def heat_uri(values: Array, limit: float | None = None) -> str:
+def heat_uri(values: Array) -> str:
     """Return an H×W array as a PNG in the hues of `value_tint`. NaN is grey."""
     down, across = (math.ceil(2 * size / LONGEST_SIDE) for size in values.shape)
     with np.errstate(over="ignore"):
         values = values[::down, ::across].astype(float)
-        strength = np.nan_to_num(abs(values) / (limit or value_limit(values)), nan=1).clip(0, 1)
+        strength = np.nan_to_num(abs(values) / value_limit(values), nan=1).clip(0, 1)
     hues = np.array([POSITIVE, NEGATIVE, GREY])[(values < 0) + 2 * np.isnan(values)]
     return data_uri(np.dstack([hues, 255 * strength]).round().astype(np.uint8), "png")
 

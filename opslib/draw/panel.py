@@ -24,7 +24,7 @@ ForCell: TypeAlias = Callable[[Index], T]
 Labels: TypeAlias = Callable[[int], object] | None
 
 MOST_CELLS, LONGEST_SIDE = 512, 40  # that are drawn one by one
-LOWEST_CELL, WINDOW_CELL, THINNEST_MAP = 20, 24, 20
+LOWEST_CELL, WINDOW_CELL, ROOMY_CELL, THINNEST_MAP = 20, 24, 34, 20
 BLOCK_GAP = 10
 
 
@@ -126,19 +126,21 @@ class Block(NamedTuple):
     grid: Grid
     leading: Index
     rank: int  # of the whole array
-    has_numbers: bool
+    font: str  # the style of its numbers, or "" if it has none
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self.font)
 
     def cell(self, row: int, column: int) -> Index:
         index = (*self.leading, row, column)
         return index[len(index) - self.rank :]
 
-    @property
-    def label(self) -> str:
-        return f"[{', '.join(map(str, self.leading))}, :, :]" if self.leading else ""
-
 
 def lay_out(panel: Panel, room: Area, needed: float) -> list[Block]:
     """Return the blocks to draw. `needed` is the width of a cell that holds the longest number."""
+    if not panel.values.size:
+        return []
     if panel.shows != "colour" and (blocks := with_numbers(panel, room, needed)):
         return blocks
     if panel.shows == "window":
@@ -172,13 +174,14 @@ def with_numbers(panel: Panel, room: Area, needed: float) -> list[Block]:
     if not fitting:
         return []
     focus = int(np.ravel_multi_index(panel.leading or (0,), shape))
+    font = "mid large" if height >= ROOMY_CELL and width >= 1.4 * needed + 4 else "mid"
     blocks = []
     for place, number in enumerate(page(range(math.prod(shape)), min(fitting, count), focus)):
         left = room.x + panel.gutter + place % across * pitch_x
         top = room.y + panel.header + place // across * pitch_y
         grid = Grid(left, top, width, height, range(rows), range(columns))
         leading = index_at(number, panel.values.shape[:-2])
-        blocks.append(Block(grid, leading, panel.values.ndim, has_numbers=True))
+        blocks.append(Block(grid, leading, panel.values.ndim, font))
     return blocks
 
 
@@ -188,7 +191,7 @@ def window(panel: Panel, room: Area, needed: float) -> Block:
     most_rows = (room.height - panel.header - LINE) / height
     rows, columns = panel.window_at_focus(most_rows, (room.width - panel.gutter) / width)
     grid = Grid(room.x + panel.gutter, room.y + panel.header, width, height, rows, columns)
-    return Block(grid, panel.leading, panel.values.ndim, has_numbers=True)
+    return Block(grid, panel.leading, panel.values.ndim, font="mid")
 
 
 def heat_map(panel: Panel, room: Area) -> Block:
@@ -198,4 +201,4 @@ def heat_map(panel: Panel, room: Area) -> Block:
     side = min(width / columns, height / rows, panel.cell[1])
     sizes = max(side, THINNEST_MAP / columns), max(side, THINNEST_MAP / rows)
     grid = Grid(room.x + panel.gutter, room.y + panel.header, *sizes, range(rows), range(columns))
-    return Block(grid, panel.leading, panel.values.ndim, has_numbers=False)
+    return Block(grid, panel.leading, panel.values.ndim, font="")

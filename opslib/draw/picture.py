@@ -22,11 +22,6 @@ CELL_MARGINS, LARGE_FONT = 7, 17
 CHIP_HEIGHT = 26
 INSETS = {"padding": 0, "read": 0, "earlier": 0, "mask": 3, "wrong": 2, "caret": 4}  # of marks
 TEXT_MARKS = ("winner", "mask", "faint", "bold")  # the marks that change a cell's digits
-OWN_MARKS = {
-    "positive": "above 0: stronger is larger",
-    "negative": "below 0",
-    "window": "the numbers shown below",
-}
 
 
 def numbers_for(panels: Iterable[Panel], *others: object) -> Numbers:
@@ -38,6 +33,7 @@ class Picture(Canvas):
     def __init__(self, numbers: Numbers) -> None:
         super().__init__()
         self.numbers = numbers
+        self.targets: dict[Hit, Area] = {}  # what a click is reported as
         self.blocks: dict[str, list[Block]] = {}
         self.selections: dict[str, list[Area]] = defaultdict(list)
         self._groups: dict[Hashable, dict[str, list[Area]]] = {}
@@ -66,10 +62,10 @@ class Picture(Canvas):
             left += width + GAP
 
     def _width_for(self, panel: Panel, height: float) -> float:
-        blocks = self.fit(panel, Area(0, 0, FULL_WIDTH, height)) if panel.values.size else []
+        blocks = self.fit(panel, Area(0, 0, FULL_WIDTH, height))
         note = self._note(panel, blocks, 0)
         words = max(text_width(panel.title, 15), text_width(note, NOTE_SIZE))
-        if 0 < len(blocks) < 3 and cut_note(panel, blocks[-1], len(blocks)):
+        if len(blocks) < 3 and cut_note(panel, blocks):
             return FULL_WIDTH / 2 - GAP
         rights = [block.grid.whole.right for block in blocks]
         rights += [block.grid.left + 22 * panel.values.ndim for block in blocks if block.leading]
@@ -85,27 +81,23 @@ class Picture(Canvas):
 
     def place(self, panel: Panel, room: Area) -> None:
         """Draw a panel in an area. The panel that its `source` names must be drawn first."""
-        blocks = self.blocks[panel.name] = self.fit(panel, room) if panel.values.size else []
+        blocks = self.blocks[panel.name] = self.fit(panel, room)
         if panel.title:
             self.heading(room, panel.title, self._note(panel, blocks, room.width))
         for block in blocks:
             self._draw_labels(panel, block)
-            is_overview = not block.has_numbers and len(blocks) > 1
-            has_few = panel.matrix.size <= MOST_CELLS and not panel.image
-            if block.has_numbers or (has_few and not is_overview):
+            has_few = len(blocks) == 1 and panel.matrix.size <= MOST_CELLS and not panel.image
+            if block.has_numbers or has_few:
                 self._draw_cells(panel, block)
-            else:
-                uri = panel.image() if panel.image else self.heat(panel.matrix)
-                self.image(block.grid.whole, uri)
-                self.rect(block.grid.whole, "rule")
-            if is_overview:
-                window = blocks[1].grid
+                continue
+            self.image(block.grid.whole, panel.image() if panel.image else self.heat(panel.matrix))
+            self.rect(block.grid.whole, "rule")
+            for window, *_ in blocks[1:]:
                 self.rect(block.grid.area(window.rows, window.columns).at_least(6), "window")
-        if blocks and (note := cut_note(panel, blocks[-1], len(blocks))):
-            y = blocks[-1].grid.whole.bottom + LINE / 2 + 1
+        if note := cut_note(panel, blocks):
             if text_width(note, NOTE_SIZE) > room.width:
                 note = "part of {}×{}".format(*panel.matrix.shape)
-            self.text(room.x, y, note, "note")
+            self.text(room.x, blocks[-1].grid.whole.bottom + LINE / 2 + 1, note, "note")
 
     def heading(self, room: Area, title: str, note: str) -> None:
         self.text(room.x, room.y + 10, shortened(title, room.width + GAP / 2, 15), "title")
@@ -132,7 +124,8 @@ class Picture(Canvas):
     def _draw_labels(self, panel: Panel, block: Block) -> None:
         grid, rank = block.grid, panel.values.ndim
         if block.leading:
-            self.text(grid.left, grid.top - panel.header + LINE / 2, block.label, "note bold")
+            name = f"[{', '.join(map(str, block.leading))}, :, :]"
+            self.text(grid.left, grid.top - panel.header + LINE / 2, name, "note bold")
         if panel.column_label and rank > 0:
             widest = text_width(str(panel.column_label(grid.columns[-1])), NOTE_SIZE) + 8
             for column in thinned(grid.columns, widest / grid.cell_width):
@@ -144,30 +137,28 @@ class Picture(Canvas):
 
     def _draw_cells(self, panel: Panel, block: Block) -> None:
         grid, numbers = block.grid, panel.numbers or self.numbers
-        cells = {block.cell(*place): grid.cell(*place) for place in grid.cells()}
-        marks = {cell: panel.marks_of(cell) for cell in cells}
-        filled = [cell for cell in cells if "empty" not in marks[cell]]
-        texts = {cell: numbers.bare(panel.values[cell]) for cell in filled if block.has_numbers}
-        rooms = cells
+        tint = panel.tint or self._value_tints(panel, grid)
+        box = None
         if panel.outline is not None and any(panel.outline % 1):
             box = grid.between(*panel.outline)
-            rooms = {cell: area.clear_of(box) for cell, area in cells.items()}
-        widest = max((text_width(text, LARGE_FONT) for text in set(texts.values())), default=0)
-        is_roomy = grid.cell_height >= 2 * LARGE_FONT and 1.1 * widest + 14 <= grid.cell_width
-        tint = panel.tint or self._value_tints(panel, filled)
         draw_rules(self, grid)
-        font = "mid large" if is_roomy else "mid"
-        for cell, area in cells.items():
-            is_filled = "empty" not in marks[cell]
+        selected = []
+        for place in grid.cells():
+            cell, area = block.cell(*place), grid.cell(*place)
+            marks = panel.marks_of(cell)
+            is_filled = "empty" not in marks
             source = panel.source(cell) if is_filled else None
+            text = numbers.bare(panel.values[cell]) if is_filled and block.has_numbers else ""
             self.enter(Hit(panel.name, cell), area, panel.groups(cell), source)
             with self._animated(panel, cell, area, source):
                 if is_filled and (colour := tint(cell)):
                     self.fill(area, colour)
-                self._draw_marks(area, rooms[cell], texts.get(cell, ""), marks[cell], font)
+                self._draw_marks(area, area.clear_of(box) if box else area, text, marks, block.font)
+            if "selected" in marks:
+                selected.append(area)
         if block.has_numbers:
             self.written.append(grid.whole)
-        self.select(panel.name, [area for cell, area in cells.items() if "selected" in marks[cell]])
+        self.select(panel.name, selected)
 
     def _animated(
         self, panel: Panel, cell: Index, area: Area, source: Hit | None
@@ -194,12 +185,16 @@ class Picture(Canvas):
         if text:
             self.digits(room.centre, text, " ".join(styles))
 
-    def _value_tints(self, panel: Panel, cells: list[Index]) -> ForCell[Tint | None]:
-        shown = np.array([panel.values[cell] for cell in cells])
-        limit = value_limit(shown)
-        self._add_to_legend(shown)
-        unread = {cell for cell in cells if "faint" in panel.marks_of(cell)}
-        return lambda cell: None if cell in unread else value_tint(panel.values[cell], limit)
+    def _value_tints(self, panel: Panel, grid: Grid) -> ForCell[Tint | None]:
+        """All the blocks of a small array share one scale. A faint cell has no tint."""
+        values = panel.values
+        if values.size > MOST_CELLS:
+            values = panel.matrix[np.ix_(grid.rows, grid.columns)]
+        self._add_to_legend(values)
+        limit = value_limit(values)
+        return lambda cell: (
+            None if "faint" in panel.marks_of(cell) else value_tint(panel.values[cell], limit)
+        )
 
     def enter(
         self, hit: Hit, area: Area, groups: Iterable[Hashable] = (), source: Hit | None = None
@@ -236,19 +231,19 @@ class Picture(Canvas):
         if len(self.selections[source]) == len(self.selections[target]) == 1:
             join(self, self.selections[source][0], self.selections[target][0])
 
-    def legend(self, meanings: Mapping[str, str], remark: str = "") -> None:
-        """Draw the legend, with the kit's own marks added."""
-        own = {style: meaning for style, meaning in OWN_MARKS.items() if style not in meanings}
-        super().legend({**meanings, **own}, remark)
+    def areas(self, panel: str) -> dict[Index, Area]:
+        """Return where the cells of a panel lie, of those that are in view."""
+        return {hit.cell: area for hit, area in self.targets.items() if hit.panel == panel}
 
     def grid(self, name: str) -> Grid:
         """Return where a panel's first block lies."""
         return self.blocks[name][0].grid
 
     def hit(self, x: float, y: float) -> Hit | None:
-        """A heat map has too many cells to list as targets, so work out the one at the point."""
-        if hit := super().hit(x, y):
-            return hit
+        """Return the topmost target under a point, or else the cell of a heat map."""
+        for hit, area in reversed(self.targets.items()):
+            if area.holds(x, y):
+                return hit
         for name, blocks in self.blocks.items():
             for block in blocks:
                 if block.grid.whole.holds(x, y):
@@ -257,18 +252,16 @@ class Picture(Canvas):
         return None
 
 
-def cut_note(panel: Panel, last: Block, count: int) -> str:
-    """Return which part of a panel shows its numbers, or "" if all of it does."""
-    rows, columns = panel.matrix.shape
-    blocks = panel.values.size // panel.matrix.size
-    cuts = []
-    if len(last.grid.rows) < rows:
-        cuts.append(f"{span(last.grid.rows, 'row')} of {rows:,}")
-    if len(last.grid.columns) < columns:
-        noun = "column" if panel.values.ndim > 1 else "cell"
-        cuts.append(f"{span(last.grid.columns, noun)} of {columns:,}")
-    if count < blocks and not cuts:
-        cuts.append(f"{count} of {blocks:,} blocks")
+def cut_note(panel: Panel, blocks: list[Block]) -> str:
+    """Return which part of a panel is in view, or "" if all of it is."""
+    if not blocks:
+        return ""
+    grid, nouns = blocks[-1].grid, ("row", "column" if panel.values.ndim > 1 else "cell")
+    sides = zip((grid.rows, grid.columns), nouns, panel.matrix.shape, strict=True)
+    cuts = [f"{span(part, noun)} of {size:,}" for part, noun, size in sides if len(part) < size]
+    count = panel.values.size // panel.matrix.size
+    if len(blocks) < count and not cuts:
+        return f"{len(blocks)} of {count:,} blocks"
     return ", ".join(cuts)
 
 
