@@ -24,12 +24,13 @@ class Button(NamedTuple):
     """A "key" button presses the key `field`. An "upload" button sets `field` to an `Upload`."""
 
     label: str
-    kind: Literal["key", "play", "upload"]
+    kind: Literal["key", "play", "reset", "upload"]
     field: str = ""
     group: str = ""
 
 
 PLAY, PHOTO_BUTTON = Button("Play", "play"), Button("Your photo…", "upload", "upload")
+PRESET, NO_PRESET = "(preset)", "Presets…"  # the field of that menu, and its first entry
 
 
 class Upload(NamedTuple):
@@ -43,39 +44,36 @@ class Toolbar:
     """The controls that are on screen."""
 
     def __init__(self) -> None:
-        self._shown: dict[str, Control] = {}
-        self._extras: defaultdict[str, list[Any]] = defaultdict(list)  # values outside the options
-
-    def forget_extras(self) -> None:
-        self._extras.clear()
+        self.shown: dict[str, Control] = {}
+        self.extras: defaultdict[str, list[Any]] = defaultdict(list)  # values outside the options
 
     def describe(
-        self, controls: Sequence[Control | Button], refused: Mapping[str, object]
-    ) -> list[dict[str, object]]:
-        """Return the controls as JSON. Each shows its refused value, if the type fits."""
-        self._shown = {}
-        described = []
+        self, controls: Sequence[Control | Button], asked: Mapping[str, object]
+    ) -> list[tuple[str, list[dict[str, object]]]]:
+        """Return named boxes of controls. Each shows what was `asked` of it, if the type fits."""
+        boxes: dict[str, list[dict[str, object]]] = {"": []}
         for control in controls:
             if isinstance(control, Button):
-                described.append(control._asdict())
-                continue
-            if isinstance(control.options, range) and len(control.options) < 2:
+                described = control._asdict()
+            elif isinstance(control.options, range) and len(control.options) < 2:
                 continue  # there is nothing to choose
-            if control.field in refused and type(refused[control.field]) is type(control.value):
-                control = control._replace(value=refused[control.field])
-            self._shown[control.field] = self._with_extras(control)
-            described.append(as_json(self._shown[control.field]))
-        return described
+            else:
+                if control.field in asked and type(asked[control.field]) is type(control.value):
+                    control = control._replace(value=asked[control.field])
+                self.shown[control.field] = self._with_extras(control)
+                described = as_json(self.shown[control.field])
+            stands_first = control.field in ("", PRESET)  # Play, the presets and Reset
+            name = control.group or ("" if stands_first else control.label)
+            boxes.setdefault(name, []).append(described)
+        return list(boxes.items())
 
     def value_of(self, field: str, sent: Any) -> Any:
         """Return the value that the browser has set. For a menu, it sends the option's number."""
-        control = self._shown.get(field)
-        if control is None or control.options is None or isinstance(control.options, range):
-            return sent
-        return control.options[min(sent, len(control.options) - 1)]
+        options = self.shown[field].options
+        return options[min(sent, len(options) - 1)] if isinstance(options, list) else sent
 
     def _with_extras(self, control: Control) -> Control:
-        options, extras = control.options, self._extras[control.field]
+        options, extras = control.options, self.extras[control.field]
         if options is None:
             return control
         if control.value not in options and control.value not in extras:

@@ -14,17 +14,12 @@ def converted(op: str, name: str, values: Array, dtype: str) -> Array:
         changed = (result != values) | (result.astype(values.dtype) != values)
     if changed.any():
         index = first_where(changed)
-        if index:
-            name += str(list(index))
+        place = str(list(index)) if index else ""
+        held = "0 and 1"
+        if dtype != "bool":
+            held = f"whole numbers from {np.iinfo(dtype).min:,} to {np.iinfo(dtype).max:,}"
         raise OperatorError(
-            f"{op}: {name} is {values[index]!s}, but {dtype} holds only {held_by(dtype)}. "
+            f"{op}: {name}{place} is {values[index]!s}, but {dtype} holds only {held}. "
             "Choose another dtype."
         )
     return result
-
-
-def held_by(dtype: str) -> str:
-    if dtype == "bool":
-        return "0 and 1"
-    limits = np.iinfo(dtype)
-    return f"whole numbers from {limits.min:,} to {limits.max:,}"

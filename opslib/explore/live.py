@@ -46,7 +46,7 @@ class Live(anywidget.AnyWidget):
         return self._still()[1]
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        for widget in [*self._parts(), self]:
+        for widget in (self.layout, self):
             widget.open()  # again, if its cell was run again while a variable kept it
         content, text = self._still()
         return {
@@ -59,25 +59,16 @@ class Live(anywidget.AnyWidget):
         self._join_running_cell()
         bundle = self._repr_mimebundle_()
         live = {VIEW: bundle.pop(VIEW), "text/plain": ""}  # nbconvert warns without a text
-        display(live, metadata=self._view_metadata(), raw=True)
+        # In Colab, anywidget's metadata asks for the widget's script to be loaded.
+        _, metadata = super()._repr_mimebundle_() or ({}, {})
+        display(live, metadata=metadata, raw=True)
         display(bundle, raw=True)
-
-    def _view_metadata(self) -> dict[str, Any]:
-        """In Colab, this is how anywidget asks for the widget's script to be loaded."""
-        bundle = super()._repr_mimebundle_()
-        return bundle[1] if bundle else {}
-
-    def _parts(self) -> list[ipywidgets.Widget]:
-        """The widgets that ipywidgets makes for this one, each with a comm of its own."""
-        values = self.trait_values(sync=True).values()
-        return [value for value in values if isinstance(value, ipywidgets.Widget)]
 
     def close(self) -> None:
         """Leave the page. ipywidgets and IPython let go of it, so only a variable can keep it."""
         if self.comm is None:
             return
-        for widget in self._parts():
-            widget.close()
+        self.layout.close()  # a widget too, with a comm of its own
         super().close()
         # ipywidgets has covered a method with None: in version 8 the first, and in 7 the second.
         self.__dict__.pop("_repr_mimebundle_", None)

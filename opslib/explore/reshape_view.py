@@ -31,7 +31,6 @@ BLOCKS = np.random.RandomState(5).permutation(np.arange(10, 100))[:24].reshape(2
 MOST_PLAYED = 48  # elements that Play moves one by one, before it skips to the end
 MOST_EMPTY_CELLS = 4096  # of a target that is too large
 MOST_ORDERS_TRIED = 120  # every order of five axes
-MOST_OFFERED, MOST_AXES_OFFERED, MOST_CANDIDATES = 12, 4, 200
 ARRAYS_HEIGHT, STRIP_LEFT, STRIP_HEIGHT, CHIP_HEIGHT, LINE_LENGTH = 296, 136, 26, 22, 100
 STRIPS = ("memory", "copy")
 ONE_LINE: dict[str, Any] = {"shows": "window", "window": (1, 24), "cell": (44, STRIP_HEIGHT)}
@@ -172,22 +171,11 @@ class ReshapeState(State):
             arranged.values,
             arranged.cell_of(self.selected),
             tint=lambda cell: order_tint(arranged.position_at(cell), size),
-            note=self.output_note() if name == "output" else None,
             mark=mark,
             source=source,
             moves=True,
             **(ONE_LINE if name in STRIPS else {}),
         )
-
-    def output_note(self) -> str | None:
-        _, sizes, _, shape, _ = self.inference
-        if shape is None or -1 not in sizes:
-            return None
-        axis = sizes.index(-1)
-        counted = {len(shape) - 1: "columns", len(shape) - 2: "rows"}.get(axis, f"on axis {axis}")
-        if shape[axis] == 1:
-            counted = counted.removesuffix("s")
-        return f"shape {shape}   −1 is {shape[axis]} {counted}"
 
     def draw(self, picture: Picture) -> None:
         lines = arithmetic(self.x.shape, self.target, self.inference)
@@ -212,7 +200,8 @@ class ReshapeState(State):
     def draw_shapes(self, picture: Picture, top: float) -> None:
         left, middle = float(STRIP_LEFT), top + CHIP_HEIGHT / 2
         picture.text(MARGIN, middle, "shapes that fit", "title")
-        for shape in sorted(shapes_that_fit(self.inference.elements, len(self.target))):
+        for rows in divisors(self.x.size):
+            shape = rows, self.x.size // rows
             chip = Area(left, top, text_width(str(shape), NOTE_SIZE) + 16, CHIP_HEIGHT)
             if chip.right > WIDTH - MARGIN:
                 break
@@ -316,10 +305,8 @@ def conclusion(inference: Inference) -> str:
         return f"Divide for the -1:  {elements} ÷ {known} = {inferred}, so the shape is {shape}"
     if shape is not None:
         return f"The two counts agree, so the shape is {shape}"
-    if -1 not in sizes:
-        return f"{known} is not {elements}, so the target does not fit"
-    if known == 0:
-        return "Nothing can be divided by 0, so the target does not fit"
+    if -1 not in sizes or known == 0:
+        return f"That cannot make {elements}, so the target does not fit"
     return f"{elements} ÷ {known} leaves {elements % known} over, so the target does not fit"
 
 
@@ -327,14 +314,3 @@ def product(sizes: Sequence[int]) -> str:
     if len(sizes) < 2:
         return str(math.prod(sizes))
     return f"{' × '.join(map(str, sizes))} = {math.prod(sizes)}"
-
-
-def shapes_that_fit(elements: int, rank: int) -> list[Shape]:
-    """Return a dozen shapes that hold `elements`, those with the fewest 1s first."""
-    shapes: list[Shape] = [(elements,)]
-    for _ in range(min(rank, MOST_AXES_OFFERED) - 1):
-        longer = []
-        for *others, last in shapes:
-            longer += [(*others, size, last // size) for size in divisors(last) or [1]]
-        shapes = sorted(longer, key=lambda shape: shape.count(1))[:MOST_CANDIDATES]
-    return shapes[:MOST_OFFERED]

@@ -36,8 +36,3 @@ def position_of(index: Index, shape: Shape) -> int:
     if not shape or 0 in shape:
         return 0
     return int(np.ravel_multi_index(index, shape))
-
-
-def following(current: str, options: tuple[str, ...]) -> str:
-    """Return the next option, or the first after the last."""
-    return options[(options.index(current) + 1) % len(options)]

@@ -1,8 +1,7 @@
 """The one widget that every explorer shares. It shows a state, and passes events on to it."""
 
 from collections.abc import Callable
-from dataclasses import fields
-from inspect import Parameter, Signature
+from inspect import Signature, signature
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -10,7 +9,7 @@ import traitlets
 
 from opslib.draw.canvas import Canvas
 from opslib.draw.markup import render
-from opslib.explore.controls import Toolbar, Upload
+from opslib.explore.controls import NO_PRESET, PRESET, Button, Control, Toolbar, Upload
 from opslib.explore.live import Live
 from opslib.explore.model import ViewModel
 from opslib.explore.state import Keywords, State
@@ -19,16 +18,7 @@ from opslib.ops.checks import OperatorError
 Event: TypeAlias = dict[str, Any]  # JSON from the browser
 
 SCREEN = Path(__file__).parent / "screen"
-SCRIPTS = (
-    "elements",
-    "connection",
-    "toolbar",
-    "motion",
-    "pointing",
-    "gestures",
-    "editor",
-    "screen",
-)
+SCRIPTS = ("elements", "connection", "toolbar", "motion", "pointing", "gestures", "screen")
 MAX_UPLOAD_BYTES = 50_000_000
 STALE = "The last good picture: it does not show the input that was refused"
 STILL = "{{ picture }}\n<p>{{ words }}</p>"
@@ -46,8 +36,7 @@ class Explorer(Live):
         self._model = ViewModel(blank, keywords)
         self._first = None if self._model.problem else self._model.good
         self._toolbar = Toolbar()
-        self._preset = ""
-        self._unread: Keywords = {}  # text that could not be read stays in its box
+        self._entered: Keywords = {}  # a preset, or unreadable text: shown until the next event
         self._drag_began: tuple[Any, Canvas] | None = None  # the state and its picture
         self._upload = bytearray()
         self._playing = False
@@ -76,8 +65,8 @@ class Explorer(Live):
             if name not in self._keywords:
                 known = ", ".join(self._keywords)
                 raise TypeError(f"update: there is no keyword {name!r}. There are: {known}.")
-        self._playing, self._preset, self._unread = False, "", {}
-        self._toolbar.forget_extras()
+        self._playing, self._entered = False, {}
+        self._toolbar.extras.clear()
         self._model.ask(keywords)
         self._view = self._as_json()
 
@@ -102,19 +91,18 @@ class Explorer(Live):
 
     def _as_json(self) -> dict[str, object]:
         state, drawn = self._model.state, self._model.drawn
-        is_current = drawn and not self.problem
+        controls = list(state.controls())
+        if presets := state.presets():
+            controls.append(Control("preset", PRESET, NO_PRESET, [NO_PRESET, *presets]))
+        controls.append(Button("Reset", "reset"))
         return {
             "svg": self.svg if drawn else "",
             "live": (drawn.canvas if drawn else Canvas()).live.as_json(),
-            "sentence": drawn.sentence if drawn and is_current else "",
-            "code": drawn.code if drawn and is_current else "",
+            "sentence": drawn.sentence if drawn and not self.problem else "",
+            "code": drawn.code if drawn and not self.problem else "",
             "problem": self.problem,
             "keys": state.KEYS,
-            "controls": self._toolbar.describe(
-                state.controls(), self._model.refused | self._unread
-            ),
-            "presets": list(state.presets()),
-            "preset": self._preset,
+            "toolbar": self._toolbar.describe(controls, self._model.refused | self._entered),
             "playing": state.PLAY_MILLISECONDS if self._playing else 0,
             "max_upload": MAX_UPLOAD_BYTES,
         }
@@ -132,7 +120,7 @@ class Explorer(Live):
 
     def _handle(self, event: Event, buffers: list[memoryview]) -> None:
         model, was_playing = self._model, self._playing
-        self._playing, self._preset, self._unread = False, "", {}
+        self._playing, self._entered = False, {}
         match event["type"]:
             case "key":
                 model.act(lambda state: state.pressed(event["key"], event["shift"]))
@@ -146,13 +134,8 @@ class Explorer(Live):
                 self._use_control(field, self._toolbar.value_of(field, event["value"]))
             case "upload":
                 self._take_upload(event, buffers)
-            case "preset":
-                self._preset = event["name"]
-                self._toolbar.forget_extras()
-                model.ask(model.state.defaults() | dict(model.state.presets()[self._preset]))
-            case "reset":
-                if first := self._first:
-                    model.act(lambda _: first)
+            case "reset" if first := self._first:
+                model.act(lambda _: first)
             case "play" if not was_playing:
                 self._playing = model.drawn is not None
                 model.act(lambda state: state.next_frame() or state.first_frame())
@@ -170,11 +153,17 @@ class Explorer(Live):
             drag = event["grip"], event["start"], event["at"], event["fine"]
             self._model.act(lambda _: began.dragged(picture, *drag))
 
-    def _use_control(self, field: str, value: object) -> None:
-        try:
-            self._model.ask(self._model.state.keywords_for(field, value))
-        except OperatorError as error:
-            self._model.problem, self._unread = str(error), {field: value}
+    def _use_control(self, field: str, value: Any) -> None:
+        state = self._model.state
+        if field != PRESET:
+            try:
+                self._model.ask(state.keywords_for(field, value))
+            except OperatorError as error:
+                self._model.problem, self._entered = str(error), {field: value}
+        elif value in state.presets():
+            self._entered = {field: value}
+            self._toolbar.extras.clear()
+            self._model.ask(state.defaults() | dict(state.presets()[value]))
 
     def _take_upload(self, event: Event, buffers: list[memoryview]) -> None:
         """A file comes in pieces, since Jupyter drops the connection on a message above 10 MB."""
@@ -192,23 +181,21 @@ class Explorer(Live):
 
 def explorer(kind: type[State]) -> Callable[..., Explorer]:
     """The public function of an explorer. It has the state's options, name and docstring."""
-    parameters = []
-    for field in fields(kind):
-        if field.name in kind.options():
-            passing = Parameter.KEYWORD_ONLY if field.kw_only else Parameter.POSITIONAL_OR_KEYWORD
-            parameters.append(Parameter(field.name, passing, default=field.default))
-    signature = Signature(parameters)
+    fields = signature(kind).parameters
+    keywords = Signature(
+        [fields[name].replace(annotation=Signature.empty) for name in kind.options()]
+    )
 
     def start(*args: object, **kwargs: object) -> Explorer:
         try:
-            given = signature.bind(*args, **kwargs)
+            given = keywords.bind(*args, **kwargs)
         except TypeError as error:
-            raise TypeError(f"explore.{kind.NAME}{signature}: {error}") from None
+            raise TypeError(f"explore.{kind.NAME}{keywords}: {error}") from None
         given.apply_defaults()
         return Explorer(kind(), given.arguments)
 
     start.__name__ = start.__qualname__ = kind.NAME
     start.__module__ = kind.__module__
     start.__doc__ = kind.__doc__
-    vars(start)["__signature__"] = signature
+    vars(start)["__signature__"] = keywords
     return start

@@ -14,7 +14,7 @@ from opslib.draw.picture import Picture, numbers_for
 from opslib.explore import code_line
 from opslib.explore.controls import Button, Control
 from opslib.explore.options import Option
-from opslib.explore.selection import following, moved
+from opslib.explore.selection import moved
 
 Keywords: TypeAlias = dict[str, Any]
 Presets: TypeAlias = Mapping[str, Mapping[str, object]]
@@ -163,7 +163,8 @@ class State:
         if not self.active:
             return self
         if key == "Enter":
-            return self.changed(panel=following(self.active, self.arrow_panels()))
+            names = self.arrow_panels()
+            return self.changed(panel=names[(names.index(self.active) + 1) % len(names)])
         panel = self.panels[self.active]
         return self.clicked(Hit(panel.name, moved(panel.focus or (), panel.values.shape, key)))
 

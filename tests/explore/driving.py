@@ -17,6 +17,10 @@ def send(widget, buffers=(), **event):
     widget._receive(None, event, list(buffers))
 
 
+def described(widget):
+    return {c["label"]: c for _, box in shown(widget)["toolbar"] for c in box}
+
+
 class Handle:
     """A control on screen, known by its label. Setting `.value` uses it."""
 
@@ -24,15 +28,15 @@ class Handle:
         self.widget, self.label = widget, label
 
     def __getattr__(self, name):  # kind, field, group, min, max
-        return next(c for c in shown(self.widget)["controls"] if c["label"] == self.label)[name]
+        return described(self.widget)[self.label][name]
 
     @property
     def options(self):
-        return self.widget._toolbar._shown[self.field].options
+        return self.widget._toolbar.shown[self.field].options
 
     @property
     def value(self):
-        return self.widget._toolbar._shown[self.field].value
+        return self.widget._toolbar.shown[self.field].value
 
     @value.setter
     def value(self, value):
@@ -40,10 +44,7 @@ class Handle:
         send(self.widget, type="control", field=self.field, value=sent)
 
     def click(self):
-        if self.kind == "play":
-            send(self.widget, type="play")
-        else:
-            press(self.widget, self.field)
+        send(self.widget, type=self.kind, key=self.field, shift=False)
 
     def upload(self, name, content):
         about = {"field": self.field, "name": name, "size": len(content), "offset": 0}
@@ -51,7 +52,9 @@ class Handle:
 
 
 def controls(widget):
-    return {c["label"]: Handle(widget, c["label"]) for c in shown(widget)["controls"]}
+    """The explorer's own controls."""
+    labels = [label for label in described(widget) if label not in ("preset", "Reset")]
+    return {label: Handle(widget, label) for label in labels}
 
 
 def values(widget):
@@ -60,16 +63,15 @@ def values(widget):
 
 
 def presets(widget):
-    return shown(widget)["presets"]
+    return described(widget).get("preset", {}).get("options", [])[1:]
 
 
 def choose_preset(widget, name):
-    assert name in presets(widget)
-    send(widget, type="preset", name=name)
+    Handle(widget, "preset").value = name
 
 
 def reset(widget):
-    send(widget, type="reset")
+    Handle(widget, "Reset").click()
 
 
 def press(widget, *keys, shift=False):

@@ -12,7 +12,9 @@ from opslib import explore
 from tests.explore.driving import (
     canvas,
     click,
+    controls,
     lit_by,
+    marked,
     marked_values,
     play,
     press,
@@ -106,14 +108,14 @@ def test_every_setting_of_the_controls_gives_the_operators_result(shape, op):
         same(widget.result, expected)
 
 
-def test_a_value_is_edited_in_its_cell_and_the_users_array_is_left_alone():
+def test_a_value_is_edited_and_the_users_array_is_left_alone():
     x = np.uint8([[3, 8, 1], [5, 0, 7]])
     widget = explore.reduce(x, "argmax", 1, ties="last")
     click(widget, "input", (0, 2))
-    editor = shown(widget)["live"]["editor"]
-    assert (editor["area"], editor["text"]) == (canvas(widget).areas("input")[0, 2], "1")
+    box = controls(widget)["dotted cell"]
+    assert (marked(widget, "input", "caret"), box.value) == ([(0, 2)], "1")
     for text, answer in (("8", 2), ("−300", 1), ("NaN", 2)):
-        send(widget, type="control", field=editor["field"], value=text)
+        box.value = text
         assert widget.result.tolist() == [answer, 2]
     assert "a NaN always wins" in shown(widget)["sentence"]
     assert x[0, 2] == 1

@@ -134,11 +134,6 @@ def test_a_target_that_does_not_fit_is_dealt_as_far_as_it_goes(target, dealt, le
     assert Picture(widget).values("wrong") == left_over
 
 
-def test_the_inferred_axis_is_named():
-    assert Picture(explore.reshape(X, (-1, 3))).find(".*−1 is 4 rows$")
-    assert Picture(explore.reshape(X, (2, -1))).find(".*−1 is 6 columns$")
-
-
 def test_every_shape_that_is_offered_is_shown_whole():
     widget = explore.reshape(X)
     for shape in canvas(widget).areas("shape"):

@@ -5,6 +5,14 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
+const parse = (markup) => element("div", { innerHTML: markup }).children;
+
+// Gives a function that builds each thing once. An element that is kept keeps the focus, and the finger on it.
+function makeOnce() {
+  const built = {};
+  return (key, build) => (built[key] ??= build());
+}
+
 // Like replaceChildren, but a child that stays is not taken out, which would cost it the focus.
 function setChildren(parent, children) {
   const staying = new Set(children);
@@ -21,7 +29,6 @@ function setChildren(parent, children) {
 function makeShow(frame) {
   let shown = new Map();
   let shownHead;
-  const parse = (markup) => element("div", { innerHTML: markup }).children;
 
   return function show(svg) {
     const [head, ...lines] = svg.split("\n").slice(0, -1);

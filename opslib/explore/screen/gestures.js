@@ -1,32 +1,21 @@
 // The pointer on the picture: pointing, clicking, dragging, and the grips of a box.
 const DRAG_PIXELS = 4; // a shorter move is still a click
 
-function clamp(value, low, high) {
-  return Math.min(Math.max(value, low), high);
-}
-
-// Lays an element over an area of the picture, at whatever size that is shown.
-function cover(node, area, sheet) {
-  const { width, height } = sheet.viewBox.baseVal;
-  const [left, top, across, down] = area.map((value, i) => `${(100 * value) / (i % 2 ? height : width)}%`);
-  Object.assign(node.style, { left, top, width: across, height: down });
-}
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 // Python says where each grip is. As elements, they bring their own cursor, and stop a finger from scrolling.
 function makeGrips(sheet) {
+  const once = makeOnce();
   const layer = element("div");
-  const nodes = {};
-  function draw(box) {
-    const grips = Object.entries(box?.grips ?? {}).map(([name, area]) => {
-      nodes[name] ??= element("div", { className: "opslib-grip" });
-      nodes[name].dataset.grip = name;
-      nodes[name].style.cursor = { move: "move", new: "crosshair" }[name] ?? `${name}-resize`;
-      cover(nodes[name], area, sheet);
-      return nodes[name];
-    });
-    setChildren(layer, grips);
+  function grip([name, area]) {
+    const node = once(name, () => element("div", { className: "opslib-grip", grip: name }));
+    const cursor = { move: "move", new: "crosshair" }[name] ?? `${name}-resize`;
+    const whole = [sheet.viewBox.baseVal.width, sheet.viewBox.baseVal.height];
+    const [left, top, width, height] = area.map((value, i) => `${(100 * value) / whole[i % 2]}%`);
+    Object.assign(node.style, { cursor, left, top, width, height });
+    return node;
   }
-  return { layer, draw };
+  return { layer, draw: (box) => setChildren(layer, Object.entries(box?.grips ?? {}).map(grip)) };
 }
 
 // Along one axis, the start and the length of a held box. Edges that cross are swapped.
@@ -42,16 +31,9 @@ function heldSide({ box, grip, start }, at, axis) {
 }
 
 // Listeners live on the stage, which outlives every redraw.
-function followPointer(stage, frame, overlay, getLive, { send, edit, letGo }) {
+function followPointer(stage, frame, overlay, getLive, { send, letGo }) {
   let press = null;
-  let tap = null; // the last press, if it did not become a drag
   let hover = null;
-
-  function locate(event) {
-    const toPicture = overlay.sheet.getScreenCTM().inverse();
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture);
-    return [x, y];
-  }
 
   function point(at) {
     hover = at;
@@ -69,47 +51,41 @@ function followPointer(stage, frame, overlay, getLive, { send, edit, letGo }) {
     press.isDrag = true;
   }
 
+  // The listener also gets the point of the picture. A second finger is ignored.
   function listen(type, listener) {
     stage.addEventListener(type, (event) => {
-      const isSecondFinger = type.startsWith("pointer") && !event.isPrimary;
-      if (!isSecondFinger && !event.target.matches("input")) listener(event);
+      const toPicture = overlay.sheet.getScreenCTM().inverse();
+      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture);
+      if (event.isPrimary) listener(event, [x, y]);
     });
   }
 
-  listen("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    stage.setPointerCapture(event.pointerId);
-    const { box, editor } = getLive();
-    const start = locate(event);
-    press = { start, box, grip: event.target.dataset.grip, isOnEditor: editor && holds(editor.area, start) };
-    stage.style.cursor = event.target.style.cursor;
+  listen("pointerdown", ({ button, pointerId, target }, start) => {
+    if (button !== 0) return;
+    frame.focus({ preventScroll: true, focusVisible: false }); // which first sends any typed text
+    stage.setPointerCapture(pointerId);
+    stage.style.cursor = target.style.cursor;
+    press = { start, box: getLive().box, grip: target.grip };
     point(start);
   });
-  listen("mousedown", (event) => {
-    event.preventDefault(); // or JupyterLab takes the focus for the cell
-    event.stopPropagation();
-    frame.focus({ preventScroll: true, focusVisible: false });
-  });
-  listen("pointermove", (event) => {
-    const at = locate(event);
+  listen("pointermove", ({ altKey }, at) => {
     if (!press) return point(at);
     const distance = Math.hypot(at[0] - press.start[0], at[1] - press.start[1]);
-    if (press.isDrag || distance >= DRAG_PIXELS) drag(at, event.altKey);
+    if (press.isDrag || distance >= DRAG_PIXELS) drag(at, altKey);
   });
-  listen("click", () => {
-    if (tap?.isOnEditor) edit();
-    else if (tap) send({ type: "click", at: tap.start });
-  });
-  listen("dblclick", () => edit());
   for (const type of ["pointerup", "pointercancel"]) {
     listen(type, () => {
-      tap = press?.isDrag ? null : press;
+      if (type === "pointerup" && press && !press.isDrag) send({ type: "click", at: press.start });
       press = null;
       stage.style.cursor = "";
       letGo();
     });
   }
   listen("pointerleave", () => point(null));
+  stage.onmousedown = (event) => {
+    event.preventDefault(); // or JupyterLab takes the focus for the cell
+    event.stopPropagation();
+  };
 
   return { isDragging: () => Boolean(press?.isDrag), pointAgain: () => point(hover) };
 }

@@ -1,5 +1,6 @@
 // Puts the parts together: shows the view that Python sends, and sends back what the user does.
 const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter", "Home", "End", " "];
+const STARTS_TYPING = /^([-\d.ni]|F2)$/i; // in the first text box. "n" and "i" begin nan and inf.
 const NOTICES = {
   uploading: "Reading your photograph… If a cell is running, this waits for it.",
   slow: "Waiting for Python. If no cell is running, this picture is no longer live: run its cell again.",
@@ -15,7 +16,6 @@ if (!window.opslibKeys) {
     const isShortcut = event.ctrlKey || event.metaKey || (event.shiftKey && key === "Enter");
     const forJupyter = isShortcut && !/^[zy]$/i.test(key); // it would undo the cell's code
     target.toggleAttribute("data-lm-suppress-shortcuts", !forJupyter);
-    if (key === "Escape" && !target.matches(".opslib-editor")) target.closest(".jp-Cell")?.focus();
   };
   window.addEventListener("keydown", window.opslibKeys, true);
   // The browser has one history for the whole page, so its own undo would reach the cell too.
@@ -54,16 +54,15 @@ function render({ model, el }) {
   const frame = element("div", { className: "opslib-frame", tabIndex: 0, role: "application" });
   frame.ariaLabel = "picture";
   const overlay = makeOverlay();
-  const editor = makeEditor(frame, overlay.sheet, getLive, send);
   const grips = makeGrips(overlay.sheet);
-  const stage = element("div", { className: "opslib-stage" }, frame, overlay.sheet, grips.layer, editor.input);
+  const stage = element("div", { className: "opslib-stage" }, frame, overlay.sheet, grips.layer);
   const notice = element("p", { className: "opslib-notice", role: "status" });
   const problem = element("p", { className: "opslib-problem", role: "alert" });
   const sentence = element("p", { className: "opslib-sentence", ariaLive: "polite" });
   const messages = element("div", { className: "opslib-messages" }, notice, problem);
   const help = element("p", { className: "opslib-help" });
   const code = element("code");
-  const redraw = makeRedraw(frame);
+  const show = makeShow(frame);
   let nextTick;
 
   const connection = connect(model, (status) => {
@@ -91,33 +90,32 @@ function render({ model, el }) {
   }
 
   const toolbar = makeToolbar(send, (field, file) => connection.upload(field, file, getView().max_upload));
-  const pointer = followPointer(stage, frame, overlay, getLive, { send, edit: editor.open, letGo: settle });
+  const pointer = followPointer(stage, frame, overlay, getLive, { send, letGo: settle });
 
   frame.addEventListener("keydown", (event) => {
     const { key } = event;
     if (event.ctrlKey || event.metaKey || (key === "Enter" && event.shiftKey)) return;
-    const { live, controls } = getView();
-    if (live.editor && key === "F2") editor.open();
-    else if (live.editor && /^[-\d.ni]$/i.test(key)) editor.open(key);
-    else if (key === " " && controls.some(({ kind }) => kind === "play")) send({ type: "play" });
-    else if (KEYS.includes(key)) {
-      send({ type: "key", key: event.altKey ? `Alt+${key}` : key, shift: event.shiftKey });
-    } else return;
+    if (STARTS_TYPING.test(key)) toolbar.bar.querySelector("[type=text]")?.typeFrom(frame);
+    if (!KEYS.includes(key)) return;
+    if (key === " " && el.querySelector(".opslib-play")) send({ type: "play" });
+    else send({ type: "key", key: event.altKey ? `Alt+${key}` : key, shift: event.shiftKey });
     event.preventDefault();
     event.stopPropagation();
   });
 
-  let shownSvg;
+  let shown = {};
   function draw() {
     const view = getView();
-    if (view.svg !== shownSvg) redraw(view, !frame.classList.contains("opslib-holding"));
-    shownSvg = view.svg;
+    if (view.svg !== shown.svg) {
+      show(view.svg);
+      if (shown.svg && !frame.matches(".opslib-holding")) animate(frame, shown.live.places, view.live);
+    }
+    shown = view;
     stage.hidden = !view.svg;
     if (view.svg) overlay.sheet.setAttribute("viewBox", frame.firstElementChild.getAttribute("viewBox"));
     overlay.show("cursor", view.live.cursor ? [view.live.cursor] : []);
     grips.draw(view.live.box);
     pointer.pointAgain();
-    editor.follow();
     frame.ariaDescription = help.textContent = view.keys;
     if (sentence.textContent !== view.sentence) sentence.textContent = view.sentence;
     problem.textContent = view.problem;
@@ -125,6 +123,7 @@ function render({ model, el }) {
     settle();
   }
 
+  el.addEventListener("keydown", ({ key }) => key === "Escape" && el.closest(".jp-Cell")?.focus());
   el.classList.add("opslib-screen");
   el.append(toolbar.bar, messages, stage, sentence, makeFooter(el, code), help);
   model.on("change:_view", draw);

@@ -1,21 +1,13 @@
-// Builds the controls that Python describes. Each keeps its element, and so the focus, across redraws.
-function setOptions(select, texts) {
-  const shown = [...select.options].map((option) => option.text);
-  if (JSON.stringify(shown) === JSON.stringify(texts)) return;
-  select.replaceChildren(...texts.map((text) => new Option(text)));
-}
-
+// Builds the controls that Python describes.
 function labelled(text, input, ...after) {
   input.ariaLabel = text;
   return element("label", {}, element("span", {}, text), input, ...after);
 }
 
-// Roomy, so that the toolbar does not shift while a text changes.
+// In letters. It is roomy, so that the toolbar does not shift while a text changes.
 function roomFor(text) {
-  const isWords = !/\d/.test(text);
-  const numbers = text.split(",").length;
-  if (isWords) return 15;
-  return numbers > 1 ? Math.min(2 + 5 * numbers, 21) : 7;
+  const isWords = !/\d/.test(text) && text.length > "-inf".length;
+  return isWords ? 15 : Math.min(2 + 5 * text.split(",").length, 21);
 }
 
 // Each builder gives the element, and a function that brings it up to date.
@@ -37,9 +29,10 @@ const BUILDERS = {
   },
 
   menu({ label }, { set }) {
+    const once = makeOnce();
     const select = element("select", { onchange: () => set(select.selectedIndex) });
     function update({ options, value }) {
-      setOptions(select, options);
+      setChildren(select, options.map((text, i) => once([i, text], () => new Option(text))));
       select.selectedIndex = value;
     }
     return [labelled(label, select), update];
@@ -50,40 +43,48 @@ const BUILDERS = {
     return [element("label", {}, input, label), ({ value }) => (input.checked = value)];
   },
 
+  // Enter, or leaving the box, sends the text, and Escape drops it. Typing that began elsewhere ends there.
   text({ label }, { set }) {
     const input = element("input", { type: "text", spellcheck: false });
     let isBeingTyped = false;
+    let cameFrom = null;
     function commit() {
       if (isBeingTyped) set(input.value);
       isBeingTyped = false;
+      cameFrom = null;
     }
-    input.oninput = () => (isBeingTyped = true);
-    input.onblur = commit;
-    input.onkeydown = ({ key }) => {
-      if (key === "Enter") commit();
-    };
     function update({ value }) {
+      input.defaultValue = value;
       if (!isBeingTyped) input.value = value;
       input.style.width = `${roomFor(value)}ch`;
     }
+    input.typeFrom = (place) => {
+      cameFrom = place;
+      input.focus({ preventScroll: true });
+      input.select();
+    };
+    input.oninput = () => (isBeingTyped = true);
+    input.onblur = commit;
+    input.onkeydown = (event) => {
+      if (event.key === "Escape") [isBeingTyped, input.value] = [false, input.defaultValue];
+      else if (event.key !== "Enter") return;
+      if (cameFrom) event.stopPropagation();
+      cameFrom?.focus({ preventScroll: true });
+      commit();
+    };
     return [labelled(label, input), update];
   },
 
-  key({ label, field }, { send }) {
-    const onclick = () => send({ type: "key", key: field, shift: false });
-    return [element("button", { onclick }, label), () => {}];
+  button({ label, kind, field }, { send }) {
+    const onclick = () => send({ type: kind, key: field, shift: false });
+    const button = element("button", { className: `opslib-${kind}`, onclick });
+    return [button, (_, { playing }) => (button.textContent = playing && kind === "play" ? "Pause" : label)];
   },
 
-  play({ label }, { send }) {
-    const button = element("button", { className: "opslib-play" });
-    button.onclick = () => send({ type: "play" });
-    return [button, (_, view) => (button.textContent = view.playing ? "Pause" : label)];
-  },
-
-  upload({ label }, { upload }) {
+  upload({ label, field }, { upload }) {
     const input = element("input", { type: "file", accept: "image/*", hidden: true });
     input.onchange = () => {
-      if (input.files.length) upload(input.files[0]);
+      if (input.files.length) upload(field, input.files[0]);
       input.value = "";
     };
     const button = element("button", { onclick: () => input.click() }, label);
@@ -92,53 +93,25 @@ const BUILDERS = {
 };
 
 function makeToolbar(send, upload) {
-  const presets = element("select", { ariaLabel: "preset", className: "opslib-presets" });
-  presets.onchange = () => presets.selectedIndex && send({ type: "preset", name: presets.value });
-  const reset = element("button", { onclick: () => send({ type: "reset" }) }, "Reset");
-  const fixed = element("span", { className: "opslib-group" });
   const bar = element("fieldset", { className: "opslib-controls" });
+  const once = makeOnce();
 
-  const built = new Map();
-  function once(key, build) {
-    if (!built.has(key)) built.set(key, build());
-    return built.get(key);
+  function nodeFor(control, view) {
+    const { kind, field, label } = control;
+    const set = (value) => send({ type: "control", field, value });
+    const build = () => (BUILDERS[kind] ?? BUILDERS.button)(control, { send, set, upload });
+    const [node, update] = once([kind, field, label], build);
+    update(control, view);
+    return node;
   }
 
-  function groupFor(control) {
-    const name = control.group;
-    return once(`group ${name || `of ${control.label}`}`, () => {
-      const box = element("span", { className: "opslib-group" });
-      if (name) Object.assign(box, { role: "group", ariaLabel: name });
-      return { box, title: element("b", { hidden: !name }, name) };
-    });
+  function boxFor([name, controls], view) {
+    const { group } = controls[0];
+    const box = once(`box ${name}`, () => element("span", { className: "opslib-group" }));
+    const title = once(`title ${name}`, () => element("b", { hidden: !group }, group));
+    if (group) Object.assign(box, { role: "group", ariaLabel: group });
+    setChildren(box, [title, ...controls.map((control) => nodeFor(control, view))]);
+    return box;
   }
-
-  function draw(view) {
-    setOptions(presets, ["Presets…", ...view.presets]);
-    presets.selectedIndex = view.presets.indexOf(view.preset) + 1;
-    presets.hidden = view.presets.length === 0;
-
-    const always = [presets, reset];
-    const groups = new Map([[fixed, always]]);
-    for (const control of view.controls) {
-      const { kind, field, label } = control;
-      const actions = {
-        send,
-        set: (value) => send({ type: "control", field, value }),
-        upload: (file) => upload(field, file),
-      };
-      const [node, update] = once(`${kind} ${field} ${label}`, () => BUILDERS[kind](control, actions));
-      update(control, view);
-      if (kind === "play" && !control.group) {
-        always.unshift(node);
-        continue;
-      }
-      const { box, title } = groupFor(control);
-      if (!groups.has(box)) groups.set(box, [title]);
-      groups.get(box).push(node);
-    }
-    for (const [box, children] of groups) setChildren(box, children);
-    setChildren(bar, [...groups.keys()]);
-  }
-  return { bar, draw };
+  return { bar, draw: (view) => setChildren(bar, view.toolbar.map((box) => boxFor(box, view))) };
 }
