@@ -11,11 +11,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from opslib.graph.models import SMALL, bytes_of, inputs_of, onnx, opset, stored_tensors
-from opslib.ops.checks import OperatorError, Shape
+from opslib.ops.checks import Array, OperatorError, Shape
 
 OpenShape: TypeAlias = tuple[int | str, ...]  # an open size is its name, or "?"
-ARITHMETIC = {"Add", "Sub", "Mul", "Div", "Mod", "Cast"}
-ARITHMETIC |= {"Gather", "Slice", "Concat", "Reshape", "Squeeze", "Unsqueeze"}
+# What exporters compute sizes with.
+ARITHMETIC = {"Add", "Sub", "Mul", "Div", "Mod", "Neg", "Pow", "Sqrt", "Floor", "Ceil", "Cast"}
+ARITHMETIC |= {"Min", "Max", "Equal", "Less", "Greater", "Not", "Where", "ConstantOfShape"}
+ARITHMETIC |= {"Gather", "Slice", "Concat", "Reshape", "Squeeze", "Unsqueeze", "Transpose"}
 
 
 class Tensor(NamedTuple):
@@ -28,6 +30,10 @@ class Tensor(NamedTuple):
         if self.shape is None or any(isinstance(size, str) for size in self.shape):
             return None
         return tuple(map(int, self.shape))
+
+    @property
+    def is_small(self) -> bool:
+        return self.sizes is not None and math.prod(self.sizes) <= SMALL
 
     @property
     def bytes(self) -> int | None:
@@ -110,28 +116,32 @@ def fold_sizes(model: onnx.ModelProto, tensors: dict[str, Tensor]) -> bool:
 
     Exporters write `x.view(n, c // 2, -1)` as such nodes, and onnx cannot infer through them all.
     """
-    from onnx.reference import ReferenceEvaluator
-
-    values = {}
-    for name, t in stored_tensors(model).items():
-        if t.data_type == t.INT64 and math.prod(t.dims) <= SMALL and not t.external_data:
-            values[name] = onnx.numpy_helper.to_array(t)
+    stored = {name: t for name, t in stored_tensors(model).items() if not t.external_data}
+    small = {name for name, tensor in tensors.items() if tensor.is_small}
     folded = False
     for node in model.graph.node:
-        if node.op_type == "Shape" and (sizes := tensors.get(node.input[0], Tensor()).sizes):
-            feed = {node.input[0]: np.broadcast_to(0, sizes)}
-        elif node.op_type in ARITHMETIC and all(name in values for name in node.input):
-            feed = {name: values[name] for name in node.input}
-        else:
-            continue
-        with suppress(Exception):  # onnx's evaluator may refuse it; the shape then stays unknown
-            evaluator = ReferenceEvaluator(node, opsets={"": opset(model)})
-            (result,) = evaluator.run(None, feed)
-            values[node.output[0]] = np.asarray(result)
-            value = onnx.numpy_helper.from_array(np.asarray(result))
+        inputs = [name for name in node.input if name]
+        is_constant = node.op_type in ARITHMETIC and all(name in stored for name in inputs)
+        with suppress(Exception):  # onnx may refuse a node; the shape then stays unknown
+            if node.op_type == "Shape" and (sizes := tensors[inputs[0]].sizes):
+                feed = {inputs[0]: np.broadcast_to(0, sizes)}
+            elif is_constant and small.issuperset([*inputs, *node.output]):
+                feed = {name: onnx.numpy_helper.to_array(stored[name]) for name in inputs}
+            else:
+                continue
+            stored[node.output[0]] = value = evaluate(node, feed, opset(model))
             node.CopyFrom(onnx.helper.make_node("Constant", [], node.output, value=value))
             folded = True
     return folded
+
+
+def evaluate(node: onnx.NodeProto, feed: dict[str, Array], version: int) -> onnx.TensorProto:
+    from onnx.reference import ReferenceEvaluator
+
+    # Given a bare node, the evaluator would ignore the opset.
+    graph = onnx.helper.make_graph([node], "", [], [onnx.ValueInfoProto(name=node.output[0])])
+    (result,) = ReferenceEvaluator(graph, opsets={"": version}).run(None, feed)
+    return onnx.numpy_helper.from_array(np.asarray(result))
 
 
 def inferred(model: onnx.ModelProto, strict: bool = False) -> dict[str, Tensor]:

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import onnx
 import pytest
@@ -85,6 +87,37 @@ def test_sizes_that_the_graph_computes():
         t = Shape (a) quarter = Div (t, divisors) y = Slice (a, starts, quarter)"""
     model = make(nodes, "float[N, 12] x", divisors=np.array([1, 2]), starts=np.array([0, 0]))
     assert graph.shapes(model, (5, 12))[-1].shape == (5, 3)
+
+
+def test_sizes_are_computed_by_the_rules_of_an_old_opset():
+    nodes = """s = Shape (x) n = Gather (s, one) half = Div (n, two)
+        end = Unsqueeze <axes = [0]> (half) y = Slice (x, start, end, axis)"""
+    constants = {"one": 1, "two": 2, "start": [0], "axis": [1]}
+    assert graph.shapes(make(nodes, "float[N, 12] x", opset=11, **constants), (5, 12))[
+        -1
+    ].shape == (5, 6)
+
+
+def test_a_size_of_minus_one_in_expand_as_pytorch_exports_it():
+    nodes = """rank = Shape (given) ones = ConstantOfShape <value = int64[1] {1}> (rank)
+        minus = Neg (ones) keeps = Equal (given, minus) target = Where (keeps, ones, given)
+        y = Expand (x, target)"""
+    assert graph.shapes(make(nodes, "float[1, 7] x", given=[4, -1]))[-1].shape == (4, 7)
+
+
+def test_sizes_that_pass_through_floats():
+    nodes = """s = Shape (x) n = Cast <to = 1> (s) root = Sqrt (n) side = Cast <to = 7> (root)
+        square = Concat <axis = 0> (side, side) y = Reshape (x, square)"""
+    assert graph.shapes(make(nodes, "float[49] x"))[-1].shape == (7, 7)
+
+
+def test_a_large_constant_is_never_made():
+    model = make("a = ConstantOfShape (size) y = mine.Magic (a)", size=[10**4, 10**4])
+    tracemalloc.start()
+    assert graph.shapes(model)[0].bytes == 4 * 10**8
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 10**8
 
 
 def test_a_long_table_folds_under_its_costliest_nodes():

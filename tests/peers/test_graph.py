@@ -261,6 +261,26 @@ def test_the_shapes_and_costs_of_a_real_network(export, real):
     assert rows[-1].shape == (1, 1000) and None not in [row.bytes for row in rows]
 
 
+COMPUTE_THEIR_SIZES = {
+    "ViT": lambda: torchvision.models.VisionTransformer(64, 16, 2, 2, 32, 64),
+    "Swin": lambda: torchvision.models.SwinTransformer([4, 4], 16, [2], [2], [7, 7]),
+    "ShuffleNet": torchvision.models.shufflenet_v2_x0_5,
+}
+
+
+@pytest.mark.parametrize(
+    "name, opset", [("ViT", 17), ("Swin", 11), ("Swin", 17), ("ShuffleNet", 11)]
+)
+def test_every_shape_is_known_and_true(tmp_path, name, opset):
+    x, path = torch.rand(2, 3, 64, 64), tmp_path / "model.onnx"
+    options = {"opset_version": opset, "input_names": ["x"], "dynamic_axes": {"x": {0: "batch"}}}
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(COMPUTE_THEIR_SIZES[name]().eval(), (x,), path, dynamo=False, **options)
+    tensors = graph.run(path, x)
+    real = [tensors[node.output[0]].shape for node in onnx.load(path).graph.node]
+    assert [row.shape for row in graph.shapes(path, x)] == real
+
+
 def test_slips_in_a_real_network(export, real):
     x, swapped = normalized(photograph()), normalized(photograph().flip(1))
     path = export(real, x)
