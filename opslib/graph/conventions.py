@@ -1,7 +1,8 @@
 """The changes that `explain` knows. To add one, add a row with `know`, at the end of this file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from opslib.graph.editing import INPUT, OUTPUT, Edit, Place, Step
 from opslib.graph.models import onnx
 from opslib.ops.checks import Array
+from opslib.ops.windows import Slide, same_padding
 from opslib.resnet import MEAN, STD
 
 Rule: TypeAlias = Callable[[Place], Edit | None]  # None where it does not apply, or changes nothing
@@ -103,30 +105,29 @@ def transpose_for_reshape(place: Place) -> Edit | None:
     return Edit(before=[reshape(*earlier), transpose(*order)])
 
 
-def pads_for(place: Place, mode: str, size: int) -> list[int]:
-    """ONNX's `pads` on a map of this size: for each axis the cells before, then those after."""
+def pads_for(place: Place, mode: str, sizes: Iterable[int]) -> list[int]:
+    """ONNX's `pads` on a map of these sizes: for each axis the cells before, then those after."""
     kernel = place.attributes.get("kernel_shape") or (place.inputs[1].sizes or ())[2:]
     if mode not in ("SAME_UPPER", "SAME_LOWER", "EVEN"):
         return list(place.attributes.get("pads", [0, 0] * len(kernel)))
-    strides = np.array(place.attributes.get("strides", 1))
-    reach = (np.array(kernel, int) - 1) * place.attributes.get("dilations", 1)
+    strides, dilations = (place.attributes.get(n, repeat(1)) for n in ("strides", "dilations"))
+    slides = list(map(Slide, sizes, kernel, strides, repeat(0), dilations))
     if mode == "EVEN":
-        return [int(cells) // 2 for cells in reach] * 2
-    total = np.maximum(reach - (size - 1) % strides, 0)
-    less, more = (total // 2).tolist(), (total - total // 2).tolist()
+        return [(slide.span - 1) // 2 for slide in slides] * 2
+    less, more = ([same_padding(slide)[end] for slide in slides] for end in (0, 1))
     return [*less, *more] if mode == "SAME_UPPER" else [*more, *less]
 
 
 def padding(mode: str, place: Place, *, was_padded: bool = True) -> Edit | None:
     """Nodes with padding and nodes without are tried apart, since a model often has both."""
-    sizes = (60, 61)  # "same" depends on whether the stride divides the size
-    old = [pads_for(place, place.attributes["auto_pad"], size) for size in sizes]
-    if old == [pads_for(place, mode, size) for size in sizes] or np.any(old) != was_padded:
+    maps = repeat(60), repeat(61)  # "same" depends on whether the stride divides the size
+    old = [pads_for(place, place.attributes["auto_pad"], sizes) for sizes in maps]
+    if old == [pads_for(place, mode, sizes) for sizes in maps] or np.any(old) != was_padded:
         return None
     # ONNX has no mode for even padding, and its runtime has no "same" for a dilated kernel.
     if mode == "EVEN" or max(place.attributes.get("dilations", [1])) > 1:
-        size = (place.inputs[0].sizes or sizes)[-1]
-        return Edit({"auto_pad": None, "pads": pads_for(place, mode, size)})
+        sizes = (place.inputs[0].sizes or ())[2:] or maps[0]
+        return Edit({"auto_pad": None, "pads": pads_for(place, mode, sizes)})
     return Edit({"auto_pad": mode, "pads": None})
 
 
@@ -214,6 +215,8 @@ for mode in ("half_pixel", "align_corners", "asymmetric"):
     know_setting("Resize", 14, MODE, mode, "Resize should use other coordinates")
 for mode in ("floor", "round_prefer_floor", "round_prefer_ceil"):
     know_setting("Resize", 14, "nearest_mode", mode, "Resize should round in another way")
+for mode in ("nearest", "linear", "cubic"):
+    know_setting("Resize", 14, "mode", mode, "Resize should interpolate in another way")
 
 SOFTMAXES = "Softmax LogSoftmax"
 for axis in range(5):

@@ -98,6 +98,8 @@ FLATTEN = "c = Conv (x, w) a = Transpose <perm = {}> (c) y = Flatten (a)"
         (LINEAR, "half_pixel", "align_corners", "=align_corners"),
         (LINEAR, "align_corners", "asymmetric", "=asymmetric"),
         (RESIZE, 'mode = "nearest"', 'nearest_mode = "floor"', "nearest_mode=floor"),
+        (RESIZE, 'mode = "nearest"', 'mode = "linear"', "mode=linear"),
+        (RESIZE, 'mode = "linear"', 'mode = "cubic"', "mode=cubic"),
         ("y = Softmax <axis = {}> (x)", -1, 1, "axis 1"),
         (TIES, 0, 1, "last of equal"),
         (TIES, 1, 0, "first of equal"),
@@ -109,6 +111,13 @@ def test_slips_in_the_graph(nodes, wrong, right, phrase):
     weights = {"w": random(2, 3, 3, 3), **BOXES, **SCALES}
     model, original = (make(nodes.format(each), **weights) for each in (wrong, right))
     assert len(assert_found(model, X, output(original), phrase).nodes) == 1
+
+
+def test_same_padding_of_a_dilated_kernel_goes_by_each_side():
+    x, weights = random(1, 3, 9, 8), random(2, 3, 3, 3)
+    model = make(DILATED.format([3, 3, 3, 3]), "float[1, 3, 9, 8] x", w=weights)
+    expected = opslib.conv2d(x, weights, stride=2, padding="same", dilation=3)
+    assert_found(model, x, expected, "as in TensorFlow")
 
 
 def test_conventions_that_changed_with_the_opset():
