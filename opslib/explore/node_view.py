@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import opslib
-from opslib import graph
 from opslib.explore.conv2d_view import conv2d
 from opslib.explore.operator_view import operator
 from opslib.explore.operator_view.experiment import MAX_CELLS
@@ -19,6 +18,7 @@ from opslib.explore.reshape_view import reshape
 from opslib.explore.roi import roi_pool
 from opslib.explore.shell import Explorer
 from opslib.graph import models
+from opslib.graph.running import all_tensors
 from opslib.ops.checks import Array, OperatorError, brief
 from opslib.ops.reshape import index_at
 from opslib.ops.windows import Padding, Slide, as_slides
@@ -47,14 +47,14 @@ def node(model: models.Model, inputs: object, name: str) -> Explorer:
     or that of its output. Of a large max pooling or softmax, it shows the part round the largest
     output, and says which. A node that the explorers cannot show truly is refused.
     """
-    proto = models.read(model)
+    proto = models.load(model)
     found = find(proto, name)
     kind = f"{found.domain or 'ai.onnx'}.{found.op_type}".removeprefix("ai.onnx.")
     if kind not in VIEWS:
         known = ", ".join(sorted(VIEWS))
         raise OperatorError(f"node: there is no picture of {kind}. There is one of: {known}.")
 
-    tensors = graph.run(model, inputs)
+    tensors = all_tensors(proto, inputs)
     x, *others = (tensors[tensor] for tensor in found.input if tensor)
     attributes = models.attributes(found.attribute)
     real = Node(x, others, tensors[found.output[0]], attributes, models.opset(proto))

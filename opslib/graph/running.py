@@ -19,7 +19,11 @@ def run(model: Model, inputs: Any) -> dict[str, Array]:
 
     `model` is a path or an `onnx.ModelProto`. `inputs` is an array, or a dictionary by name.
     """
-    proto = load(model)
+    return all_tensors(load(model), inputs)
+
+
+def all_tensors(proto: onnx.ModelProto, inputs: Any) -> dict[str, Array]:
+    """`run` for a loaded copy, which this changes."""
     feed = as_feed(proto, inputs)
     feed |= arrays_of(detach_weights(proto))
     tensors = infer(proto, {name: array.shape for name, array in feed.items()})
