@@ -14,6 +14,7 @@ from opslib.graph.models import SMALL, bytes_of, inputs_of, onnx, opset, stored_
 from opslib.ops.checks import Array, OperatorError, Shape
 
 OpenShape: TypeAlias = tuple[int | str, ...]  # an open size is its name, or "?"
+LARGE_BATCH = 1009  # a prime, which a model's own sizes are unlikely to hit
 # What exporters compute sizes with.
 ARITHMETIC = {"Add", "Sub", "Mul", "Div", "Mod", "Neg", "Pow", "Sqrt", "Floor", "Ceil", "Cast"}
 ARITHMETIC |= {"Min", "Max", "Equal", "Less", "Greater", "Not", "Where", "ConstantOfShape"}
@@ -109,6 +110,30 @@ def infer(
                 if size.dim_param in named_sizes:
                     size.dim_value = named_sizes[size.dim_param]
     return inferred(copy) if copy.graph.value_info else found
+
+
+def name_the_batch(
+    at_one: dict[str, Tensor], at_large: dict[str, Tensor], name: int | str
+) -> dict[str, Tensor]:
+    """Return the shapes that stay the same, or grow in step with the batch, in terms of its name.
+
+    onnx loses a name at most reshapes, so this compares batches of 1 and of `LARGE_BATCH`.
+    """
+    named = {}
+    for key, tensor in at_one.items():
+        one, large = tensor.sizes, at_large[key].sizes
+        if one is None or large is None or len(one) != len(large):
+            continue
+        shape: list[int | str] = []
+        for size, grown in zip(one, large, strict=True):
+            if grown == size:
+                shape.append(size)
+            elif grown == size * LARGE_BATCH:
+                shape.append(name if size == 1 else f"{size}*{name}")
+            else:
+                shape.append("?")
+        named[key] = tensor._replace(shape=tuple(shape))
+    return named
 
 
 def fold_sizes(model: onnx.ModelProto, tensors: dict[str, Tensor]) -> bool:

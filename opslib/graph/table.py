@@ -7,7 +7,15 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from opslib.draw.markup import render
-from opslib.graph.inference import OpenShape, Tensor, infer, shape_text, tensor_of
+from opslib.graph.inference import (
+    LARGE_BATCH,
+    OpenShape,
+    Tensor,
+    infer,
+    name_the_batch,
+    shape_text,
+    tensor_of,
+)
 from opslib.graph.models import (
     Model,
     attributes,
@@ -117,12 +125,15 @@ def shapes(model: Model, inputs: Any = None) -> Table:
     fixed = {}
     for name, value in given.items():
         fixed[name] = as_ints("graph", f"the shape of {name!r}", getattr(value, "shape", value), 0)
-    batches_of_1 = {}
+    batched = {}  # the inputs whose first size alone is open
     for name in wanted.keys() - fixed.keys():
-        declared = tensor_of(wanted[name])
-        with_1 = Tensor(shape=(1, *declared.shape[1:])).sizes if declared.shape else None
-        if with_1 and declared.sizes is None:
-            batches_of_1[name] = with_1
+        shape = tensor_of(wanted[name]).shape
+        if shape and isinstance(shape[0], str) and Tensor(shape=shape[1:]).sizes is not None:
+            batched[name] = shape
+
+    def with_batch(size: int) -> dict[str, Tensor]:
+        sized = {name: (size, *map(int, shape[1:])) for name, shape in batched.items()}
+        return defaultdict(Tensor, infer(proto, fixed | sized))
 
     weights = count_weights(proto)
     stored = set(stored_tensors(proto))
@@ -131,7 +142,9 @@ def shapes(model: Model, inputs: Any = None) -> Table:
         shown, misfit = defaultdict(Tensor, infer(proto, fixed, strict=True)), ""
     except OperatorError as error:
         shown, misfit = defaultdict(Tensor, infer(proto, fixed)), str(error).removeprefix("graph: ")
-    counted = defaultdict(Tensor, infer(proto, fixed | batches_of_1)) if batches_of_1 else shown
+    counted = with_batch(1) if batched else shown
+    if len(batch_names := {shape[0] for shape in batched.values()}) == 1:
+        shown |= name_the_batch(counted, with_batch(LARGE_BATCH), *batch_names)
 
     table = Table()
     for node in proto.graph.node:
@@ -143,7 +156,7 @@ def shapes(model: Model, inputs: Any = None) -> Table:
         costs = own_weights, count_multiplications(node, counted), size
         table.append(Row(node.name, node.op_type, shapes_in, shown[outputs[0]].shape, *costs))
 
-    if batches_of_1:
+    if batched:
         table.notes += " The batch size is open, so the counts are for a batch of 1."
     if misfit:
         table.notes += f" But {misfit}"

@@ -111,6 +111,21 @@ def test_sizes_that_pass_through_floats():
     assert graph.shapes(make(nodes, "float[49] x"))[-1].shape == (7, 7)
 
 
+@pytest.mark.parametrize(
+    "nodes, shape",
+    [
+        ("s = Shape (x) t = Div (s, halve) y = Slice (x, start, t)", ("N", 6)),
+        ("y = Reshape (x, rows_of_4)", ("3*N", 4)),
+        ("y = Slice (x, start, ends)", ("?", 12)),
+        ("y = Concat <axis = 0> (x, row)", ("?", 12)),
+    ],
+)
+def test_an_open_batch_keeps_its_name_where_sizes_follow_it(nodes, shape):
+    constants = {"halve": [1, 2], "start": [0, 0], "rows_of_4": [-1, 4], "ends": [5, 12]}
+    model = make(nodes, "float[N, 12] x", row=random(1, 12), **constants)
+    assert graph.shapes(model)[-1].shape == shape
+
+
 def test_a_large_constant_is_never_made():
     model = make("a = ConstantOfShape (size) y = mine.Magic (a)", size=[10**4, 10**4])
     tracemalloc.start()

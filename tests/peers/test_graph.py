@@ -279,6 +279,8 @@ def test_every_shape_is_known_and_true(tmp_path, name, opset):
     tensors = graph.run(path, x)
     real = [tensors[node.output[0]].shape for node in onnx.load(path).graph.node]
     assert [row.shape for row in graph.shapes(path, x)] == real
+    named = [[eval(str(size), {"batch": 2}) for size in row.shape] for row in graph.shapes(path)]
+    assert list(map(tuple, named)) == real
 
 
 def test_slips_in_a_real_network(export, real):
