@@ -63,7 +63,8 @@ class Numbers:
 
     def is_exact(self, values: object) -> bool:
         """Whether a value, or all of several, is written in full."""
-        return all(self._rounded(each) == each for each in fractions_among(values))
+        fractions = (decimal_of(each) for each in finite_numbers(values) if not is_integer(each))
+        return all(self._rounded(each) == each for each in fractions)
 
     def equals(self, value: Number) -> str:
         """Return "= 3.5" or "≈ 0.333", to follow a name."""
@@ -174,10 +175,6 @@ def finite_numbers(values: object) -> Iterator[Number]:
             yield from finite_numbers(value)
     elif isinstance(values, INTEGERS) or (isinstance(values, FLOATS) and math.isfinite(values)):
         yield values
-
-
-def fractions_among(values: object) -> Iterator[Decimal]:
-    return (decimal_of(value) for value in finite_numbers(values) if not is_integer(value))
 
 
 def is_integer(value: Number) -> bool:

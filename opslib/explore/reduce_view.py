@@ -3,11 +3,12 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import opslib
 from opslib.draw.canvas import MARGIN, Hit
@@ -35,8 +36,6 @@ INPUT, OUTPUT = Area(MARGIN, 0, 430, 290), Area(476, 0, 316, 290)
 
 ARG_OPS: dict[str, Callable[..., Any]] = {"argmin": opslib.argmin, "argmax": opslib.argmax}
 RUNNING_OPS = {"mean": "sum", "argmin": "min", "argmax": "max"}
-RUNNING_NAMES = {"mean": "sum", "sum_square": "squares", "prod": "product"}
-RUNNING_NAMES |= dict.fromkeys(ARG_OPS, "best")
 FORMULAS: dict[str, Callable[[Array], Any]] = {
     "sum": np.sum,
     "mean": lambda terms: terms.sum() / terms.size,
@@ -165,14 +164,11 @@ class ReduceState(State):
     def table(self) -> dict[str, Array]:
         """The group's first values, and what the loop holds after each."""
         values = self.group.flat[:MOST_IN_TABLE]
+        running = reductions.running_values(values, self.op.removeprefix("arg"))
+        table = {"value read": values, f"{RUNNING_OPS.get(self.op, self.op)} so far": running}
         if self.op in ARG_OPS:
-            winners = np.array(running_winners(values, self.op, self.ties))
-            return {"value read": values, "best so far": values[winners], "its index": winners}
-        return {"value read": values, self.running_name: reductions.running_values(values, self.op)}
-
-    @property
-    def running_name(self) -> str:
-        return f"{RUNNING_NAMES.get(self.op, self.op)} so far"
+            table["its index"] = np.array(running_winners(values, self.op, self.ties))
+        return table
 
     # The picture
 
@@ -200,29 +196,23 @@ class ReduceState(State):
             title = f"{self.op}, axis={self.axis}{', keepdims' if self.keepdims else ''}"
             yield self.output_panel("output", title, self.run)
         else:
-            position = self.step - 1
+            op, last = RUNNING_OPS.get(self.op, self.op), self.step - 1
             by_position = np.moveaxis(self.x, self.axes, range(len(self.axes)))
             read = np.stack([by_position[index_at(i, self.group.shape)] for i in range(self.step)])
-            held = opslib.reduce(read, RUNNING_OPS.get(self.op, self.op), 0)
-            yield self.output_panel(
-                "read",
-                "value read",
-                read[position],
-                source=lambda output: Hit("input", self.cell_for(output, position)),
-            )
-            yield self.output_panel("output", self.running_name, np.asarray(held))
+            panel = self.output_panel("read", "value read", read[last])
+            yield replace(panel, source=lambda cell: Hit("input", self.cell_for(cell, last)))
+            yield self.output_panel("output", f"{op} so far", opslib.reduce(read, op, 0))
         yield self.table_panel()
 
-    def output_panel(self, name: str, title: str, values: Array, **more: Any) -> Panel:
+    def output_panel(self, name: str, title: str, values: ArrayLike) -> Panel:
         return Panel(
             name,
             title,
-            values.reshape(self.run.shape),
+            np.reshape(values, self.run.shape),
             self.output,
             tint=self.tint,
             mark=lambda cell: marks(selected=cell == self.output),
             groups=lambda cell: [cell] if name == "output" else [],
-            **more,
         )
 
     def table_panel(self) -> Panel:

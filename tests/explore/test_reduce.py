@@ -33,8 +33,8 @@ CELLS = [(0, 0), (1, 2), (2, 3)]
 RUNNING = {
     "sum": ("sum so far", np.cumsum),
     "mean": ("sum so far", np.cumsum),
-    "prod": ("product so far", np.cumprod),
-    "sum_square": ("squares so far", lambda values: np.cumsum(values**2)),
+    "prod": ("prod so far", np.cumprod),
+    "sum_square": ("sum_square so far", lambda values: np.cumsum(values**2)),
     "min": ("min so far", np.minimum.accumulate),
     "max": ("max so far", np.maximum.accumulate),
 }
@@ -75,7 +75,7 @@ def test_the_marked_winner_is_the_cell_that_the_output_names(op, ties, axis):
         picture = Picture(widget)
         group, output = group_and_output(widget, axis, cell)
         assert picture.row_values("its index")[-1] == output
-        assert picture.row_values("best so far")[-1] == group[output]
+        assert picture.row_values(f"{op[3:]} so far")[-1] == group[output]
         assert marked_values(widget, "output", "selected") == [output]
         assert numbers(picture.sentence)[-1] == output
 
