@@ -2,11 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 from opslib.course.catalog import find_exercise, name_for_own
-from opslib.course.checking.checker import Result, examine
+from opslib.course.checking.bytecode import is_stub
+from opslib.course.checking.checker import Result, examine, result_of
 from opslib.course.checking.exercise import Exercise
-from opslib.course.checking.feedback import Card, Listing, Notice, prose
+from opslib.course.checking.fingerprints import fingerprints_of
+from opslib.course.checking.notice import Notice
+from opslib.course.checking.records import stamp
+from opslib.course.checking.runner import require_function
+from opslib.course.figures.listing import fenced
+from opslib.course.figures.showing import Shown
+from opslib.draw.card import prose
 
 IMPORTS = {"math.": "import math\n", "np.": "import numpy as np\n"}
 
@@ -26,8 +34,24 @@ def check(name: str | Exercise, function: Callable[..., object], *, demo: bool =
     With `demo=True` it leaves no record for the class report.
     """
     exercise = find_exercise(name)
-    help_text = f" For help, {how_to_call('hint', name)}." if exercise.hints else ""
-    return examine(exercise, function, title_of(name), help_text, demo)
+    title = title_of(name)
+    require_function("check", exercise.name, function)
+
+    def show(result: Result) -> Result:
+        return replace(result, metadata={} if demo else stamp(fingerprints_of(function))).show()
+
+    if is_stub(function):
+        advice = "Replace the `...` with your code."
+        if exercise.hints:
+            advice += f" For help, {how_to_call('hint', name)}."
+        return show(result_of(title, "untried", [prose(advice)]))
+    try:
+        result = examine(exercise, function, title)
+    except KeyboardInterrupt:
+        advice = "The check was stopped before it had a verdict. Run it again."
+        show(result_of(title, "interrupted", [prose(advice)]))
+        raise
+    return show(result)
 
 
 def hint(name: str | Exercise) -> Notice:
@@ -47,15 +71,12 @@ def hint(name: str | Exercise) -> Notice:
     return Notice(heading, parts).show()
 
 
-def solution(name: str | Exercise) -> Listing | Card:
+def solution(name: str | Exercise) -> Shown:
     """Show a worked solution."""
     exercise = find_exercise(name)
-    if isinstance(name, str):
-        return Listing(filled_stub(exercise))
-    if exercise.worked:
-        return Listing(exercise.worked)
-    reason = "Python has no source code for it. Ask the exercise's author."
-    return Card(f"{exercise.name}: the solution cannot be shown", [prose(reason)])
+    code = filled_stub(exercise) if isinstance(name, str) else exercise.worked
+    code = code or f"# Python has no source code for {exercise.name}. Ask the exercise's author."
+    return Shown("text/markdown", fenced(f"{code}\n"), code)
 
 
 def title_of(name: str | Exercise) -> str:

@@ -6,7 +6,7 @@ from opslib.course import compare
 from opslib.course.frameworks.disagreements import DISAGREEMENTS
 from opslib.course.frameworks.options import OPTIONS
 from opslib.course.frameworks.recorded import FILE, as_answer, recording, spell
-from opslib.course.frameworks.rules import RULES, TOPICS
+from opslib.course.frameworks.rules import RULES
 
 
 @pytest.mark.parametrize("case", DISAGREEMENTS)
@@ -63,7 +63,7 @@ def test_an_unknown_case_offers_the_near_ones():
 def test_the_recording_is_strict_json_and_every_case_is_used():
     json.loads(FILE.read_text(encoding="utf-8"), parse_constant=pytest.fail)
     special = {case.name for case in recording().cases.values() if not case.is_ordinary}
-    assert special == {*DISAGREEMENTS, *TOPICS} and TOPICS.keys() == RULES.keys()
+    assert special == {*DISAGREEMENTS, *RULES}
 
 
 def test_all_frameworks_agree_on_an_ordinary_case():
@@ -85,8 +85,8 @@ def test_answers_keep_whole_numbers_and_round_the_rest():
     )
 
 
-def test_a_rounded_answer_is_marked_and_keeps_its_key():
+def test_an_answer_is_shown_as_its_key():
     result = compare("roi_pool.minus_infinity")
     assert list(result.answers) == ["[[-3.40282e+38]]", "[[-inf]]"]
     for shown in (repr(result), result._repr_html_()):
-        assert "[[≈−3.40e38]]" in shown and "[[−inf]]" in shown
+        assert all(key in shown for key in result.answers)

@@ -1,6 +1,7 @@
 import contextlib
 import functools
 import math
+import re
 import sys
 
 import numpy as np
@@ -140,10 +141,9 @@ def test_conventions(name, function, matches, decision):
 
 
 def test_the_nearest_framework_comes_with_its_difference():
-    nearest = repr(identify("accuracy", opslib.accuracy)).splitlines()[-1]
-    assert nearest.startswith("Nearest: ONNX Runtime") and nearest.endswith(
-        "The difference: a NaN score."
-    )
+    said = repr(identify("accuracy", opslib.accuracy))
+    assert "- A NaN score is refused." in said
+    assert re.search(r"Nearest: OpenVINO .* Unlike yours: Another class's NaN score is skipped", said)
 
 
 def starts_at_zero(x, axis):
@@ -229,7 +229,7 @@ def swallows_its_exit(x, axis):
         (needs_a_helper_for_nan, "name 'skip_nan' is not defined"),
         (imports_what_is_not_there, "No module named 'opslib.no_such_module'"),
         (raises, "KeyError: '<b>oops</b>'"),
-        (lambda x, axis: x.argmaxx(axis), "raises an error on every input"),
+        (lambda x, axis: x.argmaxx(axis), "has no attribute 'argmaxx'"),
         (lambda x, axis: sys.exit(), "SystemExit"),
         (swallows_its_exit, "calls `exit()`"),
         (lambda x, axis: input(), "calls `input()`"),
@@ -246,7 +246,7 @@ def test_a_function_that_cannot_be_run_is_told_why(function, reason):
 @pytest.mark.parametrize(
     ("function", "message"),
     [
-        (lambda x, axis: print(x), "yours gives `None`"),
+        (lambda x, axis: print(x), "yours gives `a value of type NoneType`"),
         (lambda x, axis: "<b>1</b>", "type str"),
         (lambda x, axis: [[1], [1, 2]], "type list"),
     ],
@@ -260,11 +260,11 @@ def test_a_function_that_gives_no_numbers_makes_no_decisions(function, message, 
 
 def test_a_rounded_answer_looks_different_from_the_right_one():
     result = identify("accuracy", lambda *arguments: round(opslib.accuracy(*arguments), 4))
-    assert "Every framework gives `≈0.33333`, and yours gives `0.3333`." in repr(result)
+    assert "Every framework gives `0.333333`, and yours gives `0.3333`." in repr(result)
 
 
 def test_a_huge_answer_is_summed_up():
-    assert "an array of shape (100000,)" in repr(
+    assert "a result of shape (100000,)" in repr(
         identify("argmax", lambda x, axis: np.zeros(100_000))
     )
 
@@ -282,7 +282,7 @@ def test_an_endless_loop_is_stopped_and_its_input_shown(monkeypatch, capsys):
 
     monkeypatch.setattr(runner, "LINES_A_CALL", 10_000)
     result = identify("argmax", waits_for_a_number)
-    assert (result.heading, result.matches) == ("argmax: did not finish", ())
+    assert (result.heading, result.matches) == ("argmax: could not be run", ())
     assert "[[1, nan, 3, 0]]" in repr(result) and "never ends" in repr(result)
     assert capsys.readouterr().out == ""
 

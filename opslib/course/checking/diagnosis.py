@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import combinations
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.outcome import UNKNOWN, Outcome, outcome_of
 from opslib.course.checking.records import NamedMistake
 from opslib.course.checking.runner import LINES_A_CALL, Printed, Run, Trial
+from opslib.course.checking.values import leaves
 from opslib.guard import Refused, guarded
 from opslib.time_limit import TimeUp, run_limited
 
@@ -23,25 +24,20 @@ NO_RETURN = NamedMistake(
 )
 
 Explanation: TypeAlias = tuple[Mistake, ...]
-
-
-class Diagnosis(NamedTuple):
-    example: Trial  # the easiest failure that shows the first of the mistakes
-    mistakes: Sequence[NamedMistake] = ()
-    unseen: Sequence[NamedMistake] = ()  # those that the example does not show
+Diagnosis: TypeAlias = tuple[Trial, list[NamedMistake]]  # the trial shows the first of the mistakes
 
 
 def diagnose(exercise: Exercise, run: Run) -> Diagnosis:
     failures = [trial for trial in run.trials if trial.failed]
-    nothing = [trial for trial in failures if trial.got.is_none]
-    if nothing and all(trial.got.is_none or trial.got.kind == "raised" for trial in run.trials):
-        return Diagnosis(nothing[0], [NO_RETURN])
+    nothing = [trial for trial in failures if trial.got.source is None]
+    if nothing and all(each.got.source is None or each.got.kind == "raised" for each in run.trials):
+        return nothing[0], [NO_RETURN]
     # A run that stopped before the hard cases has too few trials to tell the mistakes apart.
     if run.unfinished is None or run.unfinished.is_hard:
         # Two edits together can make a refused call that neither makes alone.
         with suppress(Refused), guarded(Printed()):
             return Search(exercise, run.trials).diagnosis()
-    return Diagnosis(failures[0])
+    return failures[0], []
 
 
 class Search:
@@ -60,15 +56,14 @@ class Search:
         explanations = self.smallest_explanations()
         has_single = any(len(named_in(each)) == 1 for each in explanations)
         if not has_single and (name := self.returned_argument()):
-            returns_input = NamedMistake("returns_input", f"You return `{name}` unchanged.")
-            return Diagnosis(self.failures[0], [returns_input])
+            sentence = f"You return `{name}` unchanged."
+            return self.failures[0], [NamedMistake("returns_input", sentence)]
         first = explanations[0] if explanations else ()
         shared = [each for each in first if all(self.can_name(each, way) for way in explanations)]
         for trial in self.failures:
-            unseen = [each for each in shared if not self.shows(each, first, trial)]
-            if shared and shared[0] not in unseen:
-                return Diagnosis(trial, named_in(shared), named_in(unseen))
-        return Diagnosis(self.failures[0])
+            if shared and self.shows(shared[0], first, trial):
+                return trial, named_in(shared)
+        return self.failures[0], []
 
     def returned_argument(self) -> str | None:
         """Return the name of an argument that the function always returns."""
@@ -145,8 +140,8 @@ class Search:
 
 def is_constant(trials: Sequence[Trial]) -> bool:
     """Whether the function always does the same, or fills every result with one number."""
-    values = set().union(*(trial.got.values for trial in trials))
-    if len(values) == 1 and all(trial.got.kind == "numbers" for trial in trials):
+    values = leaves([trial.got.source for trial in trials])
+    if all(trial.got.kind == "numbers" for trial in trials) and len(set(values)) == 1:
         return True
     return all(trial.is_reproduced_by(trials[0].got) for trial in trials)
 

@@ -1,14 +1,15 @@
 """What an exercise is made of. Its name, task and stub are read from its worked solution."""
 
 import inspect
+import textwrap
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from opslib.course.checking import definition
-from opslib.course.checking.cases import MakeCase, checked_copy, make_arguments, prepare
-from opslib.course.checking.mistakes import Mistake, edited, source_of, without_docstring
-from opslib.course.checking.outcome import Outcome
+from opslib.course.checking.cases import MakeCase, copies_of, draw, prepare
+from opslib.course.checking.definition import solve, verify_mistakes
+from opslib.course.checking.mistakes import Mistake, edited, without_docstring
+from opslib.course.checking.records import LONGEST_NAME
 from opslib.course.checking.runner import Case
 from opslib.course.checking.signatures import parameter_names
 from opslib.course.checking.values import Arguments, Function
@@ -48,12 +49,12 @@ class Exercise:
         no_loop: bool = False,
         verify: bool = True,
     ) -> None:
-        if not callable(cases):
-            definition.require_list(cases, "cases", "[(5, 3)], or a function that makes one case")
-        definition.require_list(hard, "hard", "[(10**9, 3)]")
-        definition.require_list(mistakes, "mistakes", "[forgets_the_first]")
-        definition.require_list(hints, "hints", '["Draw it."]')
-        self.name = definition.name_of(solution, "the solution")
+        lists = {"cases": cases, "hard": hard, "mistakes": mistakes, "hints": hints}
+        for name, value in lists.items():
+            is_list = isinstance(value, Iterable) and not isinstance(value, str | dict | set)
+            if not (is_list or (name == "cases" and callable(value))):
+                raise TypeError(f"Exercise: {name} must be a list.")
+        self.name = name_of(solution, "the solution")
         self.solution = solution
         self.hints = tuple(hints)
         if not all(isinstance(hint, str) for hint in self.hints):
@@ -63,7 +64,7 @@ class Exercise:
         self.raises = raises
         self.no_loop = no_loop
         self._ordinary = cases
-        self._hard = [checked_copy(case, "each hard case must be") for case in hard]
+        self._hard = copies_of(hard)
         self._functions: dict[tuple[Mistake, ...], Function | None] = {(): solution}
         self.mistakes = [self._add(mistake) for mistake in mistakes]
         if verify:
@@ -75,23 +76,22 @@ class Exercise:
 
     def _add(self, given: Mistake | Function) -> Mistake:
         """Check one of `mistakes`, and return it. A wrong function becomes one with no edits."""
-        if not isinstance(given, Mistake):
-            mistake = definition.mistake_from(given)
-            self._functions[mistake,] = given
-            return mistake
-        if not given.edits:
-            raise ValueError(f"Exercise: the mistake {given.label} has no edits.")
-        if not self.worked:
-            raise ValueError(
-                f"Exercise: Python has no source code of {self.name} for {given.label} to edit. "
-                "Define the solution in a file or in a notebook cell."
-            )
-        given.apply(self._code)  # it raises if an edit finds nothing to change
-        return given
+        if isinstance(given, Mistake):
+            if not given.edits:
+                raise ValueError(f"Exercise: the mistake {given.label} has no edits.")
+            given.apply(self._code)  # it raises if an edit finds nothing to change
+            return given
+        label = name_of(given, "a mistake that is no `Mistake`")
+        sentence = " ".join((inspect.getdoc(given) or "").split())
+        if not sentence:
+            raise ValueError(f"Exercise: the mistake {label} needs a docstring, for the student.")
+        mistake = Mistake(label, sentence, {})
+        self._functions[mistake,] = given
+        return mistake
 
     def verify(self) -> None:
         """Run the solution and each mistake on every case, and raise if one is at fault."""
-        definition.solve(self.solution, self.cases, self.raises)  # again: it must be repeatable
+        solve(self.solution, self.cases, self.raises)  # again: it must be repeatable
         functions = {}
         for mistake in self.mistakes:
             function = self.with_mistakes(mistake)
@@ -99,7 +99,7 @@ class Exercise:
                 code = mistake.apply(self._code)
                 raise ValueError(f"Exercise: the mistake {mistake.label} is not Python:\n{code}")
             functions[mistake] = function
-        definition.verify_mistakes(functions, self.cases)
+        verify_mistakes(functions, self.cases)
 
     def with_mistakes(self, *mistakes: Mistake) -> Function | None:
         """Return the solution with these mistakes made, or None if they cannot all be made."""
@@ -115,14 +115,12 @@ class Exercise:
     @cached_property
     def cases(self) -> list[Case]:
         """The cases and their answers, the same every time, with the easiest by hand first."""
-        cases = [Case(arguments) for arguments in make_arguments(self._ordinary, self.name)]
-        cases += [Case(arguments, is_hard=True) for arguments in self._hard]
-        return prepare(definition.solve(self.solution, cases, self.raises))
-
-    @property
-    def answers(self) -> list[Outcome]:
-        """What the solution returns, on the cases that it does not refuse."""
-        return [case.expected for case in self.cases if case.expected.kind != "raised"]
+        given = self._ordinary
+        ordinary = draw(given, self.name) if callable(given) else copies_of(given)
+        if not ordinary:
+            raise ValueError("Exercise: has no cases.")
+        cases = [*map(Case, ordinary), *(Case(each, is_hard=True) for each in self._hard)]
+        return prepare(solve(self.solution, cases, self.raises))
 
     @property
     def parameters(self) -> list[str]:
@@ -143,8 +141,24 @@ class Exercise:
     @cached_property
     def worked(self) -> str:
         """The solution's source, or "" if Python did not keep it."""
-        return source_of(self.solution)
+        try:
+            return textwrap.dedent(inspect.getsource(self.solution)).rstrip()
+        except (OSError, TypeError):
+            return ""
 
     @cached_property
     def _code(self) -> str:
+        if not self.worked:
+            raise ValueError(
+                f"Exercise: Python has no source code of {self.name} for a Mistake to edit. "
+                "Define the solution in a file or in a notebook cell."
+            )
         return without_docstring(self.worked)
+
+
+def name_of(function: object, role: str) -> str:
+    """Return the name that stands for a function in the class report."""
+    name: str = getattr(function, "__name__", "")
+    if not (callable(function) and name.isidentifier() and len(name) <= LONGEST_NAME):
+        raise TypeError(f"Exercise: {role} must be a function, with a short name from `def`.")
+    return name

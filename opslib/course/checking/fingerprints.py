@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from IPython.core.getipython import get_ipython
 
-from opslib.course.checking.bytecode import unbound, values_used_by
+from opslib.course.checking.bytecode import helpers_of
 
 # Text, and not `ast`: a cell may hold magics, an error, or the syntax of a newer Python.
 STRING_OR_COMMENT = re.compile(
@@ -71,27 +71,14 @@ def is_from_a_cell(function: FunctionType) -> bool:
     return bool(shell and shell.compile.format_code_name(function.__code__.co_filename))
 
 
-def notebook_functions(function: object) -> list[FunctionType]:
-    """Return the function and all that it calls, if cells of the running notebook define them."""
-    found: list[FunctionType] = []
-    waiting = [function]
-    while waiting:
-        value = unbound(waiting.pop())
-        if isinstance(value, FunctionType) and is_from_a_cell(value):
-            if value not in found:
-                found.append(value)
-                waiting += values_used_by(value)
-        elif callable(value) and "__wrapped__" in getattr(value, "__dict__", {}):
-            waiting.append(vars(value)["__wrapped__"])  # under a library's decorator
-    return found
-
-
 def fingerprints_of(function: object) -> list[str]:
+    """Return one for each statement of the notebook that defines the function or a helper."""
     fingerprints = set()
-    for defined in notebook_functions(function):
-        code = defined.__code__
-        numbers = {number for _, _, number in code.co_lines()}
-        for statement in statements_in("".join(linecache.getlines(code.co_filename))):
-            if numbers & statement.lines.keys():
-                fingerprints.add(statement.fingerprint)
+    for each in [function, *helpers_of(function, is_from_a_cell)]:
+        if isinstance(each, FunctionType) and is_from_a_cell(each):
+            numbers = {number for _, _, number in each.__code__.co_lines()}
+            cell = "".join(linecache.getlines(each.__code__.co_filename))
+            for statement in statements_in(cell):
+                if numbers & statement.lines.keys():
+                    fingerprints.add(statement.fingerprint)
     return sorted(fingerprints)

@@ -5,7 +5,6 @@ import __future__
 import ast
 import inspect
 import re
-import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -37,11 +36,10 @@ class Mistake:
         texts = [self.label, self.sentence, *self.edits, *self.edits.values()]
         if not all(isinstance(text, str) for text in texts):
             raise TypeError("Mistake: the label, the sentence and the edits must be strings.")
-        if not 0 < len(self.label) <= LONGEST_NAME:
-            raise ValueError(f"Mistake: a label has 1 to {LONGEST_NAME} characters.")
-        if len(self.sentence) > LONGEST_SENTENCE:
+        if not 0 < len(self.label) <= LONGEST_NAME or len(self.sentence) > LONGEST_SENTENCE:
             raise ValueError(
-                f"Mistake: the sentence of {self.label} is over {LONGEST_SENTENCE:,} characters."
+                f"Mistake: {self.label!r} needs a label of 1 to {LONGEST_NAME} characters, and a "
+                f"sentence of at most {LONGEST_SENTENCE:,}."
             )
 
     def apply(self, code: str) -> str:
@@ -55,14 +53,6 @@ class Mistake:
         longest_first = sorted(self.edits, key=len, reverse=True)
         pattern = "|".join(map(re.escape, longest_first))
         return re.sub(pattern, lambda found: self.edits[found[0]], code)
-
-
-def source_of(function: Function) -> str:
-    """Return the function's source, or "" if Python did not keep it."""
-    try:
-        return textwrap.dedent(inspect.getsource(function)).rstrip()
-    except (OSError, TypeError):
-        return ""
 
 
 def without_docstring(source: str) -> str:

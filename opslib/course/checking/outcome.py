@@ -5,15 +5,15 @@ import linecache
 import numbers
 import traceback
 from collections.abc import Sized
+from contextlib import suppress
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from opslib.course.checking.bytecode import is_library
-from opslib.course.checking.values import Function, is_alike, is_close, leaves
+from opslib.course.checking.values import Function, is_alike, leaves
 from opslib.course.checking.writing import cut_short
-from opslib.ops.checks import Array, Shape, to_numpy
+from opslib.ops.checks import Array, to_numpy
 
-ATOL = 1e-5  # the absolute tolerance, for numbers of ordinary size
 MOST_VALUES = 10_000  # in an answer that is kept
 LARGEST_INTEGER = 10**300  # one that is larger cannot be compared with a float
 
@@ -23,43 +23,34 @@ class Outcome(NamedTuple):
 
     numbers: an array. A single number and a rectangular list of numbers become one.
     other:   a copy of the value.
-    opaque:  None, since the value is too large to keep, or cannot be compared.
+    opaque:  words for a value that is too large to keep, or cannot be compared.
     raised:  the error in words. The error itself would keep the function's variables alive.
     """
 
     kind: Literal["numbers", "other", "opaque", "raised"]
     name: str  # the type that was returned, or the built-in type that the error belongs to
     source: Any = None
-    shape: Shape = ()
-    values: tuple[float, ...] = ()
-    atol: float = ATOL  # how far another outcome's floats may be from these
-    is_list_of_tuples: bool = False  # so that a card can write it as it was returned
+    atol: float = 1e-5  # how far another outcome's floats may be from these
 
     def matches(self, expected: "Outcome", atol: float | None = None) -> bool:
         """Compare by shape and values, so a list can match an array. Nothing is broadcast."""
-        if atol is None:
-            atol = expected.atol
-        if self.kind != expected.kind or self.shape != expected.shape:
+        if self.kind != expected.kind:
             return False
-        if self.kind == "other":
-            return is_alike(self.source, expected.source, atol)
-        if self.kind != "numbers":
+        if self.kind == "raised":
             return self.name == expected.name
-        if self.values == expected.values:
-            return True
-        pairs = zip(self.values, expected.values, strict=True)
-        return all(is_close(mine, right, atol) for mine, right in pairs)
+        if self.kind == "numbers" and self.source.shape != expected.source.shape:
+            return False
+        if self.kind == "numbers" and self.source.tolist() == expected.source.tolist():
+            return True  # the usual case, and quick
+        return is_alike(self.source, expected.source, expected.atol if atol is None else atol)
 
     @property
     def number_type(self) -> type | None:
         """`bool`, `int` or `float`, if it holds any numbers."""
-        if not self.values:
+        if self.kind != "numbers" or self.source.size == 0:
             return None
-        return type(self.values[0]) if isinstance(self.values[0], int) else float
-
-    @property
-    def is_none(self) -> bool:
-        return self.name == "NoneType"
+        first = self.source.item(0)
+        return type(first) if isinstance(first, int) else float
 
 
 UNKNOWN = Outcome("opaque", "")
@@ -72,36 +63,29 @@ def outcome_of(function: Function, /, *arguments: object) -> Outcome:
         family = next(cls for cls in type(error).__mro__ if cls.__module__ == "builtins")
         return Outcome("raised", family.__name__, describe_error(error))
     name = type(returned).__name__
-    try:
-        return outcome_from(returned, name)
-    except Exception:  # a list that holds itself, or an object that refuses to be copied
-        return Outcome("opaque", name)
-
-
-def outcome_from(returned: object, name: str) -> Outcome:
-    if isinstance(returned, list | tuple | range) and len(returned) > MOST_VALUES:
-        return Outcome("opaque", name)
-    array = as_numbers(returned)
-    if array is None:
-        if can_be_kept(returned):
-            return Outcome("other", name, copy.deepcopy(returned))
-        return Outcome("opaque", name)
-    if array.size > MOST_VALUES:
-        return Outcome("opaque", name, shape=array.shape)
-    values = tuple(array.ravel().tolist())
-    of_tuples = isinstance(returned, list) and all(isinstance(row, tuple) for row in returned)
-    return Outcome("numbers", name, array.copy(), array.shape, values, ATOL, of_tuples)
+    with suppress(Exception):  # a list that holds itself, or an object that refuses to be copied
+        array = as_numbers(returned)
+        if array is None:
+            if can_be_kept(returned):
+                return Outcome("other", name, copy.deepcopy(returned))
+        elif array.size > MOST_VALUES:
+            return Outcome("opaque", name, f"a result of shape {array.shape}")
+        else:
+            if isinstance(returned, list) and all(isinstance(row, tuple) for row in returned):
+                name = "list of tuples"  # so that a card can write it as it was returned
+            return Outcome("numbers", name, array.copy())
+    return Outcome("opaque", name, f"a value of type {name}")
 
 
 def as_numbers(value: object) -> Array | None:
+    if isinstance(value, list | tuple | range) and len(value) > MOST_VALUES:
+        return None
     try:
         array = to_numpy(value)
     except ValueError:  # its rows are uneven
         return None
-    if array.dtype.kind in "biuf":
-        return array
     if array.dtype != object:
-        return None
+        return array if array.dtype.kind in "biuf" else None
     if all(isinstance(entry, int) and abs(entry) < LARGEST_INTEGER for entry in array.flat):
         return array  # integers beyond 64 bits
     if all(isinstance(entry, numbers.Real) for entry in array.flat):

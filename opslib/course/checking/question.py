@@ -2,7 +2,6 @@
 
 import ast
 import random
-import re
 import sys
 import textwrap
 from collections.abc import Mapping
@@ -17,8 +16,10 @@ from opslib.course.checking.writing import Writer
 
 ERROR = "An error"
 MOST_OPTIONS = 26  # a handout gives each a letter
-TYPING_ERRORS = (NameError, SyntaxError, ImportError)
-WORDS = re.compile(r"[\w ,.%-]+")  # an option that may not have been meant as code
+ADVICE = (
+    """To offer words, add quotes: "'It doubles'". To offer an error, write "ERROR". """
+    'If the code is meant to raise, pass answer="ERROR".'
+)
 
 COMMON_NAMES: dict[str, object] = {"np": np, "opslib": opslib}
 LESSON_NAMES = {name: getattr(runtime, name) for name in runtime.__all__}
@@ -63,12 +64,16 @@ class Question:
         form: str = "",
         name: str = "",
     ) -> None:
-        require_texts(prompt=prompt, code=code, why=why, answer=answer, form=form)
-        require_mistakes(mistakes)
-        if form and "{" not in form:
-            raise ValueError(
-                f'Question: the form {form!r} needs braces for the value, as in "{{:.2f}}".'
+        if not (isinstance(mistakes, Mapping) and 0 < len(mistakes) < MOST_OPTIONS):
+            raise TypeError(
+                f"Question: needs a dictionary of 1 to {MOST_OPTIONS - 1} wrong options, such as "
+                '{"(7 - 3) // 2": "That counts the moves."}.'
             )
+        for text in (prompt, code, why, answer, form, *mistakes, *mistakes.values()):
+            if not isinstance(text, str):
+                raise TypeError(f"Question: {text!r} must be a string.")
+        if form and "{" not in form:
+            raise ValueError('Question: the form needs braces for the value, as in "{:.2f}".')
         self.prompt = prompt
         self.code = textwrap.dedent(code).strip()
         self.why = why
@@ -96,16 +101,17 @@ class Question:
     def _work_out(self, own_names: Mapping[str, object]) -> tuple[Choice, ...]:
         names = {**COMMON_NAMES, **own_names, "ERROR": ERROR}
         values = {"the right answer": self._right_value(names)}
-        for expression in self.mistakes:
-            advice = 'To offer an error, write "ERROR".'
-            values[repr(expression)] = value_of(expression, names, advice)
+        values |= {repr(expression): value_of(expression, names) for expression in self.mistakes}
 
         write = Writer(*values.values())
         sources: dict[str, str] = {}  # of each option's text
         options: list[Choice] = []
         replies = [self.why, *self.mistakes.values()]
         for (source, value), why in zip(values.items(), replies, strict=True):
-            text = self._text(value, write)
+            if isinstance(value, str) and value:
+                text = str(value)
+            else:
+                text = self.form.format(value) if self.form else write(value)
             if sources.setdefault(text, source) != source:
                 raise ValueError(
                     f"Question: two options have the same value, {text}: {sources[text]} and "
@@ -117,84 +123,43 @@ class Question:
 
     def _right_value(self, names: dict[str, object]) -> object:
         code, expression = (self.code, self.answer) if self.answer else split_last_line(self.code)
-        advice = 'If that is the point, pass answer="ERROR".'
         try:
             exec(code, names)
         except Exception as error:
-            if self.answer == "ERROR" and not isinstance(error, TYPING_ERRORS):
+            is_typing_error = isinstance(error, NameError | SyntaxError | ImportError)
+            if self.answer == "ERROR" and not is_typing_error:
                 return ERROR
-            raise refusal("the code", error, advice) from error
+            raise refusal("the code", error) from error
         if self.answer == "ERROR":
             raise ValueError('Question: answer is "ERROR", but the code raises nothing.')
-        return value_of(expression, names, advice)
-
-    def _text(self, value: object, write: Writer) -> str:
-        if isinstance(value, str) and value:
-            return str(value)
-        if not self.form:
-            return write(value)
-        try:
-            return self.form.format(value)
-        except (TypeError, ValueError, LookupError) as error:
-            raise ValueError(
-                f"Question: the form {self.form!r} cannot write {write(value)} ({error})."
-            ) from None
-
-
-def require_texts(**texts: object) -> None:
-    for name, text in texts.items():
-        if not isinstance(text, str):
-            raise TypeError(
-                f"Question: {name} must be a string, not a value of type {type(text).__name__}."
-            )
-
-
-def require_mistakes(mistakes: object) -> None:
-    wanted = 'a dictionary of strings, such as {"(7 - 3) // 2": "That counts the moves."}'
-    if not isinstance(mistakes, Mapping):
-        raise TypeError(f"Question: the wrong options must be {wanted}.")
-    if not all(isinstance(text, str) for text in [*mistakes, *mistakes.values()]):
-        raise TypeError(f"Question: the wrong options must be {wanted}.")
-    if not 0 < len(mistakes) < MOST_OPTIONS:
-        raise ValueError(
-            f"Question: needs 1 to {MOST_OPTIONS - 1} wrong options, and has {len(mistakes)}."
-        )
+        return value_of(expression, names)
 
 
 def split_last_line(code: str) -> tuple[str, str]:
     """The code before its last statement, and that statement, which must be an expression."""
     try:
-        statements = ast.parse(code).body
+        *others, last = ast.parse(code).body or [ast.Pass()]
     except SyntaxError as error:
         raise refusal("the code", error) from None
-    if not statements or not isinstance(statements[-1], ast.Expr):
+    if not isinstance(last, ast.Expr) or ast.unparse(last).startswith("print("):
         raise ValueError(
-            "Question: the code must end with an expression, whose value is the right answer. "
-            "Or give that expression as answer=."
+            "Question: the code must end with an expression, with no `print`, whose value is the "
+            "right answer. Or give that expression as answer=."
         )
-    expression = ast.unparse(statements[-1])
-    if expression.startswith("print("):
-        raise ValueError("Question: the code ends with `print`, which has no value. Leave it out.")
-    return "\n".join(map(ast.unparse, statements[:-1])), expression
+    return "\n".join(map(ast.unparse, others)), ast.unparse(last)
 
 
-def value_of(expression: str, names: dict[str, object], advice: str) -> object:
+def value_of(expression: str, names: dict[str, object]) -> object:
     try:
         value = eval(expression, names)
     except opslib.OperatorError:
         return ERROR
     except Exception as error:
-        fault = refusal(repr(expression), error, advice)
-        if isinstance(error, TYPING_ERRORS) and WORDS.fullmatch(expression):
-            fault = ValueError(f'{fault}\nIf you mean words, add quotes: "{expression!r}".')
-        raise fault from error
+        raise refusal(repr(expression), error) from error
     if isinstance(value, np.ndarray | list | dict | set):
         return value.copy()  # the next option may change it
     return value
 
 
-def refusal(what: str, error: Exception, advice: str = "") -> ValueError:
-    message = f"Question: {what} raises {type(error).__name__}: {str(error).strip()}"
-    if advice and not isinstance(error, TYPING_ERRORS):
-        message += f"\n{advice}"
-    return ValueError(message)
+def refusal(what: str, error: Exception) -> ValueError:
+    return ValueError(f"Question: {what} raises {type(error).__name__}: {error}\n{ADVICE}")

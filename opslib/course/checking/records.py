@@ -25,16 +25,6 @@ class NamedMistake(NamedTuple):
     sentence: str  # what the learner is told
 
 
-def record(exercise: str, status: Status, mistakes: Sequence[NamedMistake]) -> dict[str, object]:
-    """What goes in the output's data."""
-    return {
-        "format": RECORD_FORMAT,
-        "exercise": exercise,
-        "status": status,
-        "mistakes": [mistake._asdict() for mistake in mistakes],
-    }
-
-
 def stamp(fingerprints: Sequence[str] = ()) -> dict[str, object]:
     """What goes in the output's metadata, which nbval does not compare: when, and of which code."""
     time = datetime.now(UTC).isoformat(timespec="microseconds")

@@ -16,9 +16,7 @@ from opslib.time_limit import TimeUp, TooManyLines, run_limited
 
 LINES_A_CALL = 3_000_000  # a count, so that a slow machine gives the same verdict
 NEARLY_ALL = 0.9
-MOST_KEPT = 2000  # characters of what one call prints
-MOST_LINES_SHOWN = 8
-LONGEST_LINE_SHOWN = 100
+MOST_PRINTED = 300  # characters that are kept of what one call prints
 
 
 class Printed(io.TextIOBase):
@@ -27,16 +25,8 @@ class Printed(io.TextIOBase):
     text = ""
 
     def write(self, text: str) -> int:
-        if len(self.text) < MOST_KEPT:
-            self.text += text[:MOST_KEPT]
+        self.text = cut_short(self.text + text, MOST_PRINTED)
         return len(text)
-
-    def beginning(self) -> str:
-        lines = self.text.splitlines()
-        shown = [cut_short(line, LONGEST_LINE_SHOWN) for line in lines[:MOST_LINES_SHOWN]]
-        if len(lines) > MOST_LINES_SHOWN or len(self.text) >= MOST_KEPT:
-            shown.append("… and more, which is not shown")
-        return "\n".join(shown)
 
 
 class Case(NamedTuple):
@@ -53,7 +43,7 @@ class Trial(NamedTuple):
     is_hard: bool
     got: Outcome
     printed: str
-    changed: tuple[int, ...] = ()  # the positions of the arguments that the function changed
+    changed: Sequence[int] = ()  # the positions of the arguments that the function changed
 
     @property
     def failed(self) -> bool:
@@ -82,13 +72,13 @@ def call_each(function: Function, cases: Sequence[Case], seconds: float) -> Run:
                 left = deadline - time.monotonic()
                 got = outcome_of(run_limited, partial(function, *copies), left, LINES_A_CALL)
                 kept = map(is_unchanged, case.arguments, copies)
-                changed = tuple(position for position, is_kept in enumerate(kept) if not is_kept)
-                trials.append(Trial(*case, got, printed.beginning(), changed))
+                changed = [position for position, is_kept in enumerate(kept) if not is_kept]
+                trials.append(Trial(*case, got, printed.text, changed))
     except Refused as refusal:
-        return Run(trials, NamedMistake("refused_call", str(refusal)))
+        return Run([], NamedMistake("refused_call", str(refusal)))
     except TimeUp as limit:
         stop = endless(case) if isinstance(limit, TooManyLines) else slow(seconds, left)
-        return Run(trials, stop, Trial(*case, UNKNOWN, printed.beginning()))
+        return Run(trials, stop, Trial(*case, UNKNOWN, printed.text))
     return Run(trials)
 
 

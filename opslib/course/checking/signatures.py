@@ -2,54 +2,46 @@
 
 import inspect
 import sys
+from collections.abc import Collection
+from typing import Any
 
 from opslib.course.checking.values import Arguments, Function
 from opslib.course.checking.writing import Writer, cut_short
 from opslib.draw.numbers import MOST_DIGITS
 
-BY_POSITION = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-
 
 def signature_of(function: Function) -> inspect.Signature:
+    options: dict[str, Any] = {}
     if sys.version_info >= (3, 14):
         from annotationlib import Format
 
         # An annotation may name something that was never imported, and the function still runs.
-        return inspect.signature(function, follow_wrapped=False, annotation_format=Format.STRING)
-    return inspect.signature(function, follow_wrapped=False)
+        options["annotation_format"] = Format.STRING
+    try:
+        return inspect.signature(function, follow_wrapped=False, **options)
+    except ValueError:  # some built-in functions have none
+        return inspect.signature(lambda *arguments: None)
 
 
 def parameter_names(function: Function, count: int) -> list[str]:
     """Return a name for each of the first `count` arguments, made up if the function has none."""
-    try:
-        parameters = list(signature_of(inspect.unwrap(function)).parameters.values())
-    except ValueError:  # some built-in functions have no signature
-        parameters = []
-    names = [parameter.name for parameter in parameters if parameter.kind in BY_POSITION]
-    for position in range(len(names), count):
-        names.append(f"argument_{position + 1}")
+    parameters = signature_of(inspect.unwrap(function)).parameters.values()
+    names = [each.name for each in parameters if each.kind < each.VAR_POSITIONAL]
+    names += [f"argument_{position + 1}" for position in range(len(names), count)]
     return names[:count]
 
 
-def accepts(function: Function, count: int) -> bool:
-    """Whether the function can be called with `count` arguments, by position."""
+def signature_fault(function: Function, names: list[str], counts: Collection[int]) -> str:
+    """Return what to tell a learner whose function cannot take so many arguments, or ""."""
     try:
-        signature_of(function).bind(*range(count))
-    except ValueError:
-        pass  # it has no signature, so only a call can tell
+        for count in counts:
+            signature_of(function).bind(*range(count))
     except TypeError:
-        return False
-    return True
-
-
-def how_to_accept(names: list[str], fewest: int) -> str:
-    """Return what to tell a learner whose function cannot take the arguments."""
-    if not names:
-        return "Your function must take no arguments."
-    sentence = f"Your function must take these arguments, by position: `{', '.join(names)}`."
-    if optional := ", ".join(names[fewest:]):
-        sentence += f" Some calls leave out `{optional}`."
-    return sentence
+        listed = ", ".join(names) or "()"
+        sentence = f"Your function must take these arguments, by position: `{listed}`."
+        optional = ", ".join(names[min(counts) :])
+        return f"{sentence} Some calls leave out `{optional}`." if optional else sentence
+    return ""
 
 
 def describe_arguments(function: Function, arguments: Arguments) -> str:
@@ -59,9 +51,7 @@ def describe_arguments(function: Function, arguments: Arguments) -> str:
     "`row = [1, 2]`, `k = 3` and `name = 'top'`"
     """
     write = Writer(digits=MOST_DIGITS)
-    names = parameter_names(function, len(arguments))
-    settings = []
-    for name, value in zip(names, arguments, strict=True):
-        settings.append(f"`{name} = {cut_short(write(value))}`")
+    named = zip(parameter_names(function, len(arguments)), arguments, strict=True)
+    settings = [f"`{name} = {cut_short(write(value))}`" for name, value in named]
     *others, last = settings or ["no arguments"]
     return f"{', '.join(others)} and {last}" if others else last

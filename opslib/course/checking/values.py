@@ -3,6 +3,7 @@
 import cmath
 import numbers
 from collections.abc import Callable, Iterator, Mapping
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 Arguments: TypeAlias = tuple[Any, ...]
 Function: TypeAlias = Callable[..., object]
 
+NUMBERS = (int, float, complex, np.longdouble)  # what `tolist` can give
 RELATIVE_TOLERANCE = 1e-6  # room for float32, and far less than a mistake makes
 
 
@@ -30,7 +32,24 @@ def leaves(value: object) -> Iterator[object]:
         yield value
 
 
-def is_close(got: complex, expected: complex, atol: float) -> bool:
+def is_alike(got: object, expected: object, atol: float) -> bool:
+    """Compare nested values. Lists, tuples and arrays can match, and floats may be rounded."""
+    if isinstance(got, np.ndarray | np.generic):
+        got = got.tolist()
+    if isinstance(expected, np.ndarray | np.generic):
+        expected = expected.tolist()
+    if isinstance(got, NUMBERS) and isinstance(expected, NUMBERS):
+        return is_close(got, expected, atol)
+    if isinstance(got, list | tuple) and isinstance(expected, list | tuple):
+        return len(got) == len(expected) and all(map(is_alike, got, expected, repeat(atol)))
+    if isinstance(got, Mapping) and isinstance(expected, Mapping):
+        if got.keys() != expected.keys():
+            return False
+        return all(is_alike(got[key], expected[key], atol) for key in expected)
+    return is_equal(got, expected)
+
+
+def is_close(got: Any, expected: Any, atol: float) -> bool:
     """Two integers must be equal. Other numbers may differ by `atol`, and in their last digits."""
     if got == expected:
         return True
@@ -38,26 +57,7 @@ def is_close(got: complex, expected: complex, atol: float) -> bool:
         return False
     if not cmath.isfinite(expected):
         return cmath.isnan(got) and cmath.isnan(expected)
-    return abs(got - expected) <= atol + RELATIVE_TOLERANCE * abs(expected)
-
-
-def is_alike(got: object, expected: object, atol: float) -> bool:
-    """Compare nested values. Lists, tuples and arrays can match, and floats may be rounded."""
-    if isinstance(got, np.ndarray | np.generic):
-        got = got.tolist()
-    if isinstance(expected, np.ndarray | np.generic):
-        expected = expected.tolist()
-    if isinstance(got, list | tuple) and isinstance(expected, list | tuple):
-        if len(got) != len(expected):
-            return False
-        return all(is_alike(a, b, atol) for a, b in zip(got, expected, strict=True))
-    if isinstance(got, Mapping) and isinstance(expected, Mapping):
-        if got.keys() != expected.keys():
-            return False
-        return all(is_alike(got[key], expected[key], atol) for key in expected)
-    if isinstance(got, int | float | complex) and isinstance(expected, int | float | complex):
-        return is_close(got, expected, atol)
-    return is_equal(got, expected)
+    return bool(abs(got - expected) <= atol + RELATIVE_TOLERANCE * abs(expected))
 
 
 def is_equal(first: object, second: object) -> bool:

@@ -28,12 +28,20 @@ def source(function: Function, impl: str = "loop", *, folded: bool = False) -> S
 
     code = "\n\n".join(code_of(listed) for listed in functions)
     name = functions[0].__name__
-    markdown = f"````python\n{code}````"
+    markdown = fenced(code)
     if folded:
         lines = len(code.splitlines())
         opening = render(FOLD, name=name, size="1 line" if lines == 1 else f"{lines} lines")
         markdown = f"{opening}\n\n{markdown}\n\n</details>"
     return Shown("text/markdown", markdown, f"The source of {name}")
+
+
+def fenced(code: str) -> str:
+    """Return Markdown for whole lines of Python, whatever backticks they hold."""
+    fence = "````"
+    while fence in code:
+        fence += "`"
+    return f"{fence}python\n{code}{fence}"
 
 
 def code_of(function: Function) -> str:

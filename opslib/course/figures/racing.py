@@ -2,18 +2,14 @@
 
 import time
 import tracemalloc
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
-import ipywidgets
 import numpy as np
-from IPython.display import display
 from numpy.typing import ArrayLike
 
 from opslib.draw.plots import Plot, plot_lines
-from opslib.explore.live import VIEW, view_of
 from opslib.ops.checks import OperatorError, as_ints
 
 LONGEST_CALL = 0.25  # seconds: a function that would take longer skips the larger sizes
@@ -38,35 +34,20 @@ def race(
     megabytes = {name: np.full(len(sizes), np.nan) for name in functions}
     seconds_per_unit = dict.fromkeys(functions, 0.0)  # of size, when each was last timed
 
-    with progress_bar(len(sizes) * len(functions)) as progress:
-        for n, size in enumerate(sizes):
-            made = make_input(size)
-            arguments = made if isinstance(made, tuple) else (made,)
-            answers = {}
-            for name, function in functions.items():
-                if seconds_per_unit[name] * size <= LONGEST_CALL:
-                    answers[name], seconds = best_time(function, arguments)
-                    seconds_per_unit[name] = seconds / size
-                    milliseconds[name][n] = seconds * 1000
-                    megabytes[name][n] = peak_bytes(function, arguments) / 1e6
-                progress.value += 1
-            check_agreement(answers, size)
+    for n, size in enumerate(sizes):
+        made = make_input(size)
+        arguments = made if isinstance(made, tuple) else (made,)
+        answers = {}
+        for name, function in functions.items():
+            if seconds_per_unit[name] * size <= LONGEST_CALL:
+                answers[name], seconds = best_time(function, arguments)
+                seconds_per_unit[name] = seconds / size
+                milliseconds[name][n] = seconds * 1000
+                megabytes[name][n] = peak_bytes(function, arguments) / 1e6
+        check_agreement(answers, size)
 
     charts = {"time (ms)": milliseconds, "peak memory (MB)": megabytes}
     return plot_lines(np.array(sizes), charts, xlabel, log=True)
-
-
-@contextmanager
-def progress_bar(steps: int) -> Iterator[ipywidgets.IntProgress]:
-    bar = ipywidgets.IntProgress(max=steps, description="measuring")
-    # The view alone, so that a saved notebook keeps no trace of the bar.
-    output = display({VIEW: view_of(bar)}, raw=True, display_id=True)
-    try:
-        yield bar
-    finally:
-        if output:  # there is none outside IPython
-            output.update({}, raw=True)
-        bar.close()
 
 
 def best_time(function: Timed, arguments: Sequence[object]) -> tuple[ArrayLike, float]:

@@ -1,14 +1,13 @@
 """Tries someone's operator where frameworks part ways, and says whose conventions it follows."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from opslib.course.checking.bytecode import is_stub
-from opslib.course.checking.feedback import Notice, Part, prose, verbatim
+from opslib.course.checking.notice import Notice
 from opslib.course.checking.outcome import Outcome
 from opslib.course.checking.runner import Case, call_each, require_function
-from opslib.course.checking.signatures import accepts, how_to_accept
+from opslib.course.checking.signatures import signature_fault
 from opslib.course.checking.values import Function
 from opslib.course.frameworks.recorded import (
     ERROR,
@@ -16,10 +15,11 @@ from opslib.course.frameworks.recorded import (
     RecordedCase,
     as_answer,
     recording,
+    spell,
     with_version,
-    write_answers,
 )
-from opslib.course.frameworks.rules import TOPICS, explain
+from opslib.course.frameworks.rules import RULES, explain
+from opslib.draw.card import Part, prose, verbatim
 from opslib.draw.markup import render
 from opslib.ops.checks import as_choice
 
@@ -32,7 +32,7 @@ BREAKDOWNS = {"NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundEr
 BULLETS = '<ul style="margin:6px 0">{% for item in items %}<li>{{ item }}</li>{% endfor %}</ul>'
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Identity(Notice):
     """What `identify` found.
 
@@ -61,100 +61,72 @@ def identify(name: str, function: Function) -> Identity:
 
 def identity_of(name: str, function: Function) -> Identity:
     if name == "pull":
-        advice = (
-            'Strides and an offset leave nothing to decide. To test yours, use `check("pull", …)`.'
-        )
+        advice = 'Strides leave nothing to decide. To test yours, use `check("pull", …)`.'
         return Identity("pull: no framework differs", [prose(advice)])
     if is_stub(function):
         return Identity(f"{name}: not tried yet", [prose("Replace the `...` with your code.")])
 
     cases = [case for case in recording().cases.values() if case.operator == name]
-    cases = [case for case in cases if case.is_ordinary or case.name in TOPICS]
+    cases = [case for case in cases if case.is_ordinary or case.name in RULES]
     parameters = list(cases[0].inputs)
     could_not_run = f"{name}: could not be run"
-    if not accepts(function, len(parameters)):
-        return Identity(could_not_run, [prose(how_to_accept(parameters, len(parameters)))])
+    if sentence := signature_fault(function, parameters, [len(parameters)]):
+        return Identity(could_not_run, [prose(sentence)])
 
-    calls = [Case(tuple(case.arguments())) for case in cases]
+    calls = [Case(tuple(case.inputs.values())) for case in cases]
     trials, stop, unfinished = call_each(function, calls, SECONDS)
-    if stop and unfinished:
-        inputs = verbatim(cases[len(trials)].spell_inputs())
-        advice = "Do heavy work, such as imports, outside the function. It was stopped on:"
-        return Identity(f"{name}: did not finish", [prose(stop.sentence), prose(advice), inputs])
     if stop:
-        return Identity(could_not_run, [prose(stop.sentence)])
+        inputs = [verbatim(cases[len(trials)].spell_inputs())] if unfinished else []
+        return Identity(could_not_run, [prose(stop.sentence), *inputs])
     outcomes = {case: trial.got for case, trial in zip(cases, trials, strict=True)}
-    if breakdown := describe_breakdown(outcomes):
-        return Identity(could_not_run, breakdown)
+    has_numbers = any(outcome.kind == "numbers" for outcome in outcomes.values())
+    for case, outcome in outcomes.items():
+        if outcome.name in BREAKDOWNS or (case.is_ordinary and not has_numbers):
+            opening = prose("Your function gives no numbers for this input:")
+            return Identity(could_not_run, [opening, *describe(case, outcome)])
     return report(name, outcomes)
 
 
-def describe_breakdown(outcomes: dict[RecordedCase, Outcome]) -> list[Part]:
-    """Why the function's errors cannot be taken for refusals, or nothing if they can."""
-    raised = [case for case, outcome in outcomes.items() if outcome.kind == "raised"]
-    if broken := [case for case in raised if outcomes[case].name in BREAKDOWNS]:
-        opening = "Your function breaks down on this input:"
-        example = broken[0]
-    elif len(raised) == len(outcomes):
-        opening = "Your function raises an error on every input, such as this ordinary one:"
-        example = next(case for case in raised if case.is_ordinary)
-    else:
-        return []
-    return [prose(opening), verbatim(example.spell_inputs()), verbatim(outcomes[example].source)]
-
-
 def answer_in(outcome: Outcome) -> Answer:
-    if outcome.kind == "raised":
-        return ERROR
     if outcome.kind == "numbers":
         return as_answer(outcome.source)
-    if outcome.shape:  # too large to keep
-        return f"an array of shape {outcome.shape}"
-    return "None" if outcome.is_none else f"a value of type {outcome.name}"
+    if outcome.kind == "raised":
+        return ERROR
+    return outcome.source if outcome.kind == "opaque" else f"a value of type {outcome.name}"
 
 
 def report(name: str, outcomes: dict[RecordedCase, Outcome]) -> Identity:
     yours = {case: answer_in(outcome) for case, outcome in outcomes.items()}
-    differing = defaultdict(list)  # {cases: the frameworks that differ from yours on just those}
-    for framework in next(iter(yours)).answers:
-        cases = tuple(case for case in yours if yours[case] != case.answers[framework])
-        differing[cases].append(framework)
-    matches = tuple(differing.get((), []))
+    decisions = tuple(explain(case.name, yours[case]) for case in yours if not case.is_ordinary)
+    text = "\n".join(f"- {sentence}" for sentence in decisions)
+    parts = [Part(text, render(BULLETS, items=decisions))]
 
-    parts = []
-    decisions: tuple[str, ...] = ()
-    # A function that never returns numbers makes no decisions: its errors are not refusals.
-    if any(outcome.kind == "numbers" for outcome in outcomes.values()):
-        decisions = tuple(explain(case.name, yours[case]) for case in yours if case.name in TOPICS)
-        text = "\n".join(f"- {sentence}" for sentence in decisions)
-        parts.append(Part(text, render(BULLETS, items=decisions)))
-
-    fewest = min(differing, key=len)
+    differences = {
+        framework: [case for case in yours if yours[case] != case.answers[framework]]
+        for framework in next(iter(yours)).answers
+    }
+    matches = tuple(framework for framework, cases in differences.items() if not cases)
+    fewest = min(differences.values(), key=len)
     if matches:
-        parts.append(prose(f"On all {len(yours)} probes it agrees with {listed(matches)}."))
+        agreeing = " and ".join(map(with_version, matches))
+        parts.append(prose(f"On all {len(yours)} probes it agrees with {agreeing}."))
     elif ordinary := [case for case in fewest if case.is_ordinary]:
-        parts += describe_ordinary(ordinary[0], outcomes[ordinary[0]])
+        advice = "It differs on an ordinary input. Check first that it uses all these arguments:"
+        parts += [prose(advice), *describe(ordinary[0], outcomes[ordinary[0]])]
     else:
-        for cases, frameworks in differing.items():
+        for framework, cases in differences.items():
             if len(cases) == len(fewest):
-                topics = "; ".join(TOPICS[case.name] for case in cases)
-                parts.append(prose(f"Nearest: {listed(frameworks)}. The difference: {topics}."))
-    matched = ", ".join(matches) or "no framework"
-    return Identity(f"{name}: matches {matched}", parts, matches, decisions)
+                theirs = " ".join(explain(case.name, case.answers[framework]) for case in cases)
+                parts.append(prose(f"Nearest: {with_version(framework)}. Unlike yours: {theirs}"))
+    heading = f"{name}: matches {', '.join(matches) or 'no framework'}"
+    return Identity(heading, parts, matches=matches, decisions=decisions)
 
 
-def listed(frameworks: Sequence[str]) -> str:
-    return " and ".join(map(with_version, frameworks))
-
-
-def describe_ordinary(case: RecordedCase, outcome: Outcome) -> list[Part]:
-    agreed, *_ = case.answers.values()
-    theirs, yours = write_answers(agreed, answer_in(outcome))
-    parts = [
-        prose("It differs on an ordinary input. Check first that it uses all these arguments:"),
-        verbatim(case.spell_inputs()),
-        prose(f"Every framework gives `{theirs}`, and yours gives `{yours}`."),
-    ]
+def describe(case: RecordedCase, outcome: Outcome) -> list[Part]:
+    """Show an input, and the function's error, or else its answer to that ordinary input."""
+    inputs = verbatim(case.spell_inputs())
     if outcome.kind == "raised":
-        parts.append(verbatim(outcome.source))
-    return parts
+        return [inputs, verbatim(outcome.source)]
+    agreed, *_ = case.answers.values()
+    theirs, yours = spell(agreed), spell(answer_in(outcome))
+    return [inputs, prose(f"Every framework gives `{theirs}`, and yours gives `{yours}`.")]

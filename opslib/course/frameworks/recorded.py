@@ -1,6 +1,5 @@
 """The answers that real frameworks gave, and the one form in which all answers are compared."""
 
-import copy
 import json
 import math
 from collections.abc import Callable
@@ -12,7 +11,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from opslib import data
-from opslib.draw.numbers import Numbers
 from opslib.ops.checks import Array
 
 FILE = data.FOLDER / "frameworks.json"
@@ -40,10 +38,6 @@ class RecordedCase:
     def is_ordinary(self) -> bool:
         """All frameworks agree on an ordinary case, so it tells a bug from a convention."""
         return self.name.startswith("ordinary.")
-
-    def arguments(self) -> list[Input]:
-        """Fresh copies of the inputs, which a call is free to change."""
-        return copy.deepcopy(list(self.inputs.values()))
 
     def spell_inputs(self) -> str:
         lines = []
@@ -121,36 +115,18 @@ def is_whole(number: float) -> bool:
     return number == int(number) and abs(number) < INTEGER_LIMIT
 
 
-def spell(answer: Answer, write: Callable[[float | str], str] = str) -> str:
-    """An answer as short text. With no `write`, its numbers are as in Python.
+def spell(answer: Answer) -> str:
+    """An answer as short text, with its numbers as Python prints them.
 
     >>> spell([[1, "nan"], [1, "nan"], [1, "nan"]]), spell(list(range(58)))
     ('3 rows of [1, nan]', '[0, 1, 2, …, 56, 57]')
     """
     if not isinstance(answer, list):
-        return write(answer)
+        return str(answer)
     is_table = len(answer) >= 3 and isinstance(answer[0], list)
     if is_table and all(row == answer[0] for row in answer):
-        return f"{len(answer)} rows of {spell(answer[0], write)}"
-    entries = [spell(entry, write) for entry in answer]
+        return f"{len(answer)} rows of {spell(answer[0])}"
+    entries = [spell(entry) for entry in answer]
     if len(entries) > LONGEST_LIST_SHOWN:
         entries = [*entries[:3], "…", *entries[-2:]]
     return "[" + ", ".join(entries) + "]"
-
-
-def write_answers(*answers: Answer) -> list[str]:
-    """The texts of answers that are seen together.
-
-    >>> write_answers([-1, "nan"], 0.333333, 0.3333)
-    ['[−1, NaN]', '≈0.33333', '0.3333']
-    """
-    numbers = Numbers(*answers)
-
-    def write(value: float | str) -> str:
-        if value in ("nan", "inf", "-inf"):
-            return numbers(float(value))
-        if isinstance(value, float) and value != float(f"{value:.{DIGITS_KEPT - 1}g}"):
-            return "≈" + numbers.bare(value)  # every digit is used, so it was probably rounded
-        return numbers(value)
-
-    return [spell(answer, write) for answer in answers]

@@ -1,35 +1,8 @@
 """What each answer to a test case says about the function that gave it."""
 
-from opslib.course.frameworks.recorded import ERROR, Answer, spell, write_answers
+from opslib.course.frameworks.recorded import ERROR, Answer, spell
 
-# What frameworks settle in different ways, under the name of the recorded case that tests it.
-TOPICS = {
-    "argmax.ties": "ties",
-    "argmax.nan": "a NaN in the middle",
-    "argmax.nan_first": "a NaN in front",
-    "argmax.nan_after": "a NaN after the maximum",
-    "argmax.two_nans": "two NaNs",
-    "reshape.zero": "a 0 beside a -1",
-    "reshape.empty": "a 0 for an empty input",
-    "reshape.undecidable": "a -1 that any size would fit",
-    "reshape.minus_two": "a size of -2",
-    "accuracy.ties": "ties",
-    "accuracy.nan": "a NaN score",
-    "accuracy.large_k": "a k above the class count",
-    "roi_pool.far_corner": "the second corner",
-    "roi_pool.half": "a corner on a half",
-    "roi_pool.empty_bin": "an empty bin",
-    "roi_pool.side_57": "a box side of 57",
-    "roi_pool.side_29": "a box side of 29",
-    "roi_pool.scale": "corner 5 at scale 0.7",
-    "roi_pool.nan": "a NaN in a bin",
-    "roi_align.shift": "the shift of half a cell",
-    "roi_align.samples": "the samples in a bin",
-    "roi_align.small_box": "a box under one cell wide",
-    "roi_align.outside": "a sample far outside the map",
-}
-
-# For each of those cases: {an answer, as `spell` writes it: the rule that gives it}
+# {a recorded case: {an answer, as `spell` writes it: the rule that gives it}}
 RULES = {
     "argmax.ties": {
         "[1]": "The first of equal values wins.",
@@ -163,6 +136,6 @@ RULES = {
 
 
 def explain(case: str, answer: Answer) -> str:
-    (text,) = write_answers(answer)
-    unknown = f"For {TOPICS[case]} it gives {text}, which follows no known rule."
-    return RULES[case].get(spell(answer), unknown)
+    text = spell(answer)
+    unknown = f"On the probe {case} it gives {text}, which follows no known rule."
+    return RULES[case].get(text, unknown)

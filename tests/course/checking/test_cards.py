@@ -23,9 +23,12 @@ def test_an_exception_is_shown_at_the_learners_line():
 @pytest.mark.parametrize(
     ("function", "words"),
     [
-        (lambda x, axis: "0", "wrong type, `str`"),
-        (lambda x, axis: (i for i in x), "type `generator`"),
-        (lambda x, axis: [[0], [0, 1]], "uneven rows"),
+        (
+            lambda x, axis: "0",
+            "you return `'0'`, and the answer is `[0]`",
+        ),
+        (lambda x, axis: (i for i in x), "a value of type generator"),
+        (lambda x, axis: [[0], [0, 1]], "Here you should return a result of shape (1,)"),
         (lambda x, axis: x.argmax(axis)[None, None], "wrong shape"),
         (lambda x, axis: np.zeros(10**6), "shape (1000000,)"),
         (lambda x, axis: np.zeros((0, 3)), "wrong shape"),
@@ -87,7 +90,8 @@ def test_a_result_in_place_of_the_function_is_explained():
 
 def test_a_tuple_of_the_wrong_length_is_not_called_a_wrong_shape():
     result = check("reduced_shape", lambda s, a, keep: s[:a] + (1,) * keep + s[a + 1 :])
-    assert "wrong length: 1. It should be 0" in repr(result)
+    assert re.search(r"you return `\(\d,\)`, and the answer is `\(\)`", repr(result))
+    assert "wrong shape" not in repr(result)
 
 
 def test_a_function_that_cannot_be_stepped_is_offered_no_stepper():

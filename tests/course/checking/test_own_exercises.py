@@ -89,9 +89,9 @@ def test_a_malformed_mistake_is_refused(arguments):
 
 
 def test_a_check_of_something_else_says_how_to_pass_an_authors_exercise():
-    with pytest.raises(TypeError, match=r"what Exercise\(...\) returns. You gave .* function"):
+    with pytest.raises(TypeError, match=r"type function. For one made with Exercise\(...\)"):
         check(output_size, SIZES)
-    with pytest.raises(ValueError, match="pass its variable, without quotes"):
+    with pytest.raises(ValueError, match="pass its variable"):
         check("output_size", output_size)
 
 
@@ -226,23 +226,22 @@ COUNTER = itertools.count()
     ("arguments", "words"),
     [
         ((output_size, [(5, 3, 0)]), "`stride = 0`, the solution output_size raises on its own"),
-        ((lambda x: x, [(1,)]), "Write it with def"),
+        ((lambda x: x, [(1,)]), "a short name from `def`"),
         ((3, CASES), "the solution must be a function"),
-        ((output_size, []), "1 to 1,000 cases"),
-        ((output_size, CASES * 501), "1 to 1,000 cases"),
+        ((output_size, []), "has no cases"),
+        ((output_size, CASES * 501), "more than 1,000 cases"),
         ((output_size, 5), "cases must be a list"),
         ((same, [3, 4]), r"\(x,\) with a comma for one"),
-        ((output_size, [[5, 3, 1]]), r"type list. Write \(x, size\) for two"),
-        ((same, zip(itertools.count())), "1 to 1,000 cases, and has more"),
-        ((same, lambda rng: (rng.normal(),)), "no `normal`. For arrays, use np.random.default_rng"),
+        ((output_size, [[5, 3, 1]]), r"must be a tuple of arguments. Write \(x, size\) for two"),
+        ((same, zip(itertools.count())), "more than 1,000 cases"),
         ((same, lambda rng: (np.random.rand(2),)), "gives other ones each time"),
-        ((same, lambda rng: rng.random()), "must return one case, a tuple"),
-        ((same, lambda: (1,)), "must take one argument"),
-        ((same, [((n for n in [1]),)]), "cannot be copied"),
-        ((output_size, [(5, 3)]), r"a case of 2 arguments.*takes \(n, kernel, stride\)"),
+        ((same, lambda rng: rng.random()), "each case must be a tuple"),
+        ((same, lambda: (1,)), "takes 0 positional arguments but 1 was given"),
+        ((same, [((n for n in [1]),)]), "cannot pickle 'generator'"),
+        ((output_size, [(5, 3)]), "(?s)raises on its own case.*missing 1 .* 'stride'"),
         ((solving("print(x)"), [(1,)]), "Is a `return` missing"),
-        ((solving("return x.pop()"), [([1],)]), "changes `x`"),
-        ((solving("yield x"), [(1,)]), "type generator that cannot be compared"),
+        ((solving("return x.pop()"), [([1],)]), r"`x = \[1\]`, the solution f changes an argument"),
+        ((solving("yield x"), [(1,)]), "type generator, and not .* values that `==` compares"),
         ((solving("return np.zeros(10_001)"), [(1,)]), r"shape \(10001,\).*at most 10,000"),
         ((solving("return next(x())"), [(lambda: COUNTER,)]), "another answer each time"),
         ((solving("while True: pass"), [(1,)]), "never ends"),
@@ -260,14 +259,14 @@ def test_a_fault_in_the_solution_or_the_cases_is_refused_at_once(arguments, word
     [
         ({"mistakes": [mistake("return 3")]}, "the mistake wrong is never wrong"),
         ({"mistakes": [mistake("return 0", sentence="")]}, "needs a docstring"),
-        ({"mistakes": [mistake("return 0", sentence="x" * 2001)]}, "over 2,000 characters"),
+        ({"mistakes": [mistake("return 0", sentence="x" * 2001)]}, "sentence of at most 2,000"),
         ({"mistakes": [mistake("return kernal")]}, "(?s)raises on every case.*NameError"),
         ({"mistakes": [forgets_the_first, mistake("return 2")]}, "tells them apart"),
         (
             {"mistakes": [mistake("return 0"), mistake("return 1", sentence="Other.")]},
             "two mistakes have the name",
         ),
-        ({"mistakes": [define("def f(n): 'Why.'")]}, "cannot take a case of 3"),
+        ({"mistakes": [define("def f(n): 'Why.'")]}, "(?s)raises on every case.*3 were given"),
         ({"mistakes": forgets_the_first}, "mistakes must be a list"),
         ({"mistakes": ["You forget."]}, "must be a function"),
         ({"mistakes": [Mistake("a", "A.", {"padding": ""})]}, "edits 'padding', which is not in"),
@@ -276,7 +275,7 @@ def test_a_fault_in_the_solution_or_the_cases_is_refused_at_once(arguments, word
         ({"mistakes": [Mistake("a", "A.", {"+ 1": "+"})]}, "is not Python"),
         ({"mistakes": [Mistake("a", "A.", {"+ 1": "+ 2 - 1"})]}, "is never wrong"),
         ({"mistakes": [Mistake("a", "", {" + 1": ""})]}, "needs a sentence"),
-        ({"hard": [5]}, "each hard case must be a tuple"),
+        ({"hard": [5]}, "each case must be a tuple"),
         ({"raises": "ValueError"}, "must be a built-in error"),
         ({"hints": "Draw it."}, "hints must be a list"),
         ({"hints": [1]}, "each hint must be a string"),

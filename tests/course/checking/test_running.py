@@ -59,7 +59,7 @@ def test_too_many_steps_on_a_hard_input_is_told_apart(few_lines):
     )
     result = check(exercise, counting)
     assert result.labels == ["endless_on_hard_input"] and result.example == ([10**9, 1],)
-    assert "right on the inputs before that one: 100 of 101" in repr(result)
+    assert "it was stopped" in repr(result) and "too many steps on large input" in repr(result)
 
 
 @pytest.fixture

@@ -55,6 +55,7 @@ def mean(x):
 def test_the_tolerance_follows_the_size_of_the_numbers(scale):
     exercise = Exercise(mean, [(np.array([1, 2, 7.1]) * scale,)])
     assert check(exercise, lambda x: np.float32(sum(x / 3)))
+    assert check(exercise, lambda x: np.longdouble(sum(x)) / 3)
     assert not check(exercise, lambda x: mean(x) * 1.0001)
     assert not check(exercise, lambda x: 0.0)
 
@@ -130,10 +131,9 @@ def test_the_example_shows_the_first_mistake_named():
     cut = Mistake("long=cut", "You stop after four.", {"in row": "in row[:4]"})
     result = check(summing(cut, START), lambda row: sum(row[:4]) + 1)
     assert result.labels[0] == "long=cut" and len(result.example[0]) == 5
-    assert "does not show it" not in repr(result)
-    assert "does not show it: You stop" in repr(
-        check(summing(START, cut), lambda row: sum(row[:4]) + 1)
-    )
+    assert "You stop after four.\nAlso: You start at 1." in repr(result)
+    result = check(summing(START, cut), lambda row: sum(row[:4]) + 1)
+    assert result.labels[0] == "start=one" and len(result.example[0]) == 2
 
 
 def test_an_argument_that_comes_back_is_named_as_that():
