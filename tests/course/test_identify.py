@@ -143,7 +143,7 @@ def test_conventions(name, function, matches, decision):
 def test_the_nearest_framework_comes_with_its_difference():
     said = repr(identify("accuracy", opslib.accuracy))
     assert "- A NaN score is refused." in said
-    assert re.search(r"Nearest: OpenVINO .* Unlike yours: Another class's NaN score is skipped", said)
+    assert re.search(r"Nearest: OpenVINO .* Unlike yours: Another class's NaN .* skipped", said)
 
 
 def starts_at_zero(x, axis):

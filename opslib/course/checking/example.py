@@ -36,14 +36,17 @@ def describe_trial(exercise: Exercise, trial: Trial) -> list[Part]:
 
     verb = "raise" if got.kind == "raised" else "return"
     parts = [prose(f"With {call}, you {verb} {quote(got, write)}, and {wanted}.")]
-    differing = []
     if got.kind == "raised":
         parts.append(verbatim(got.source))
-    elif expected.kind == got.kind == "numbers" and expected.source.shape == got.source.shape:
+    if expected.kind != "numbers":
+        return parts
+
+    differing = []
+    if got.kind == "numbers" and got.source.shape == expected.source.shape:
         differing = cells_that_differ(trial)
-    elif expected.kind == "numbers" and expected.name != "tuple":  # a shape's shape would confuse
+    elif got.kind != "raised" and expected.name != "tuple":  # the shape of a shape would confuse
         yours = f"That is the wrong shape: {shape_of(got)}. " if got.kind == "numbers" else ""
-        parts.append(prose(f"{yours}Here you should return {shape_of(expected)}."))
+        parts.append(prose(f"{yours}Here, return {shape_of(expected)}."))
     if differing and expected.source.size > LONGEST_ROW:
         index = differing[0]
         values = f"{write(got.source[index])}, but it should be {write(expected.source[index])}"

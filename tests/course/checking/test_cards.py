@@ -28,7 +28,7 @@ def test_an_exception_is_shown_at_the_learners_line():
             "you return `'0'`, and the answer is `[0]`",
         ),
         (lambda x, axis: (i for i in x), "a value of type generator"),
-        (lambda x, axis: [[0], [0, 1]], "Here you should return a result of shape (1,)"),
+        (lambda x, axis: [[0], [0, 1]], "Here, return a result of shape (1,)"),
         (lambda x, axis: x.argmax(axis)[None, None], "wrong shape"),
         (lambda x, axis: np.zeros(10**6), "shape (1000000,)"),
         (lambda x, axis: np.zeros((0, 3)), "wrong shape"),
