@@ -20,7 +20,7 @@ from opslib.ops.checks import OperatorError
 
 # The one colour is a see-through grey, so the table follows the theme.
 TABLE = """\
-<table style="table-layout:auto;margin:8px 0;font-size:100%;color:inherit">
+<table style="border-collapse:collapse;table-layout:auto;margin:8px 0;font-size:100%;color:inherit">
 {% set cell = "text-align:left;vertical-align:top;padding:6px 12px;border-bottom:1px solid #8886" %}
 <thead><tr>
 {% for heading in ["Answer", "Given by", "The same in opslib"] %}

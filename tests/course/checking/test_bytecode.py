@@ -47,6 +47,7 @@ RIGHT = "m.reshape(len(m) // n, n, -1, n).max(axis=(1, 3))"
             "comprehension",
         ),
         (f"def f(m, n, d=1): return f(m, n, 0) if d else {RIGHT}", "recursion"),
+        (f"g = lambda *a: f(*a, 0)\nf = lambda m, n, d=1: g(m, n) if d else {RIGHT}", "recursion"),
         (f"def f(m, n):\n def g(d): return g(0) if d else {RIGHT}\n return g(1)", "recursion"),
     ],
 )
