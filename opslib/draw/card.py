@@ -12,13 +12,14 @@ from opslib.draw.markup import render
 BLUE, GREEN, RED, GREY = "#56a0d3", "#009e73", "#d55e00", "#999999"
 
 # Only the bar has a colour, so the text follows the theme.
+# The classes keep MathJax from reading text between two $ as TeX.
 CARD = (
-    '<div style="border-left:5px solid {{ card.colour }};padding:4px 12px;max-width:800px">'
+    '<div class="tex2jax_ignore mathjax_ignore" '
+    'style="border-left:5px solid {{ card.colour }};padding:4px 12px;max-width:800px">'
     "<b>{{ card.heading }}</b>{% for part in card.parts %}{{ part.html }}{% endfor %}</div>"
 )
-# Even pieces are code. The classes keep MathJax from reading text between two $ as TeX.
-PROSE = (
-    '<p class="tex2jax_ignore mathjax_ignore" style="margin:6px 0">{% for piece in pieces %}'
+PROSE = (  # even pieces are code
+    '<p style="margin:6px 0">{% for piece in pieces %}'
     "{% if loop.index is odd %}{{ piece }}{% else %}<code>{{ piece }}</code>{% endif %}"
     "{% endfor %}</p>"
 )

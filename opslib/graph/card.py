@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from opslib.draw.markup import render
+from opslib.draw.card import BLUE, GREEN, Card, Part, prose, verbatim
 from opslib.graph.comparing import ENOUGH_EVIDENCE, SHAPE, Difference, count_evidence
 from opslib.graph.editing import INPUT, OUTPUT, Place, Variant
 from opslib.graph.models import onnx
@@ -19,26 +19,16 @@ Causes: TypeAlias = dict[tuple[str, int], list[Place]]  # by their sentence and 
 
 MOST_SUSPECTS = 5
 HAS_A_PICTURE = ("Conv", "MaxPool", "Reshape", "Flatten", "Softmax", "ArgMax", "ArgMin", "RoiAlign")
-CAPTURE = """    expected = {}
-    def keep(name):  # from graph.shapes: the name of the node that makes the layer's output
-        return lambda module, args, output: expected.update({name: output.clone()})
-    net.layer1.register_forward_hook(keep("node_relu"))
-    net.eval()(x)"""
+CAPTURE = """expected = {}
+def keep(name):  # from graph.shapes: the name of the node that makes the layer's output
+    return lambda module, args, output: expected.update({name: output.clone()})
+net.layer1.register_forward_hook(keep("node_relu"))
+net.eval()(x)"""
 FOLDED = "Exporters often fold batch norm into the Conv before it: compare after the batch norm."
 BUILT_IN = (
     "The fixed copy corrects the input inside the model. So either ship .fixed, or fix the code "
     "that prepares the input and keep your model. With both, it is wrong again."
 )
-
-# The classes keep MathJax from reading a name between two $ as TeX. Indented text is code.
-HTML = """
-<div class="tex2jax_ignore mathjax_ignore"
-style="border-left:5px solid {{ colour }};padding:4px 12px;max-width:800px"><b>{{ heading }}</b>
-{% for text in parts %}
-{% if text.startswith(" ") %}<pre style="margin:6px 0;white-space:pre-wrap">{{ text }}</pre>
-{% else %}<p style="margin:6px 0">{{ text }}</p>{% endif %}
-{% endfor %}</div>
-"""
 
 
 @dataclass(repr=False, eq=False)
@@ -87,11 +77,14 @@ class Explanation:
         return [place for fit in self.fits[:1] for places in fit.values() for place in places]
 
     def __repr__(self) -> str:
-        return "\n".join([self._heading(), *self._parts()])
+        return repr(self._card())
 
     def _repr_html_(self) -> str:
-        colour = "#009e73" if self.agrees else "#56a0d3"
-        return str(render(HTML, heading=self._heading(), parts=self._parts(), colour=colour))
+        return self._card()._repr_html_()
+
+    def _card(self) -> Card:
+        parts = [prose(part) if isinstance(part, str) else part for part in self._parts()]
+        return Card(self._heading(), parts, GREEN if self.agrees else BLUE)
 
     def _heading(self) -> str:
         if self.agrees:
@@ -105,7 +98,7 @@ class Explanation:
             return "One change explains it" if len(self.fits[0]) == 1 else "Two changes explain it"
         return "No cause found so far" if self.stopped else "No known convention fits"
 
-    def _parts(self) -> Iterator[str]:
+    def _parts(self) -> Iterator[str | Part]:
         if with_nan := [name for name, x in self.inputs.items() if np.isnan(x).any()]:
             yield f"The input {quoted(*with_nan)} holds NaN. Look at that first."
         for number, fit in enumerate(self.fits):
@@ -127,7 +120,7 @@ class Explanation:
         if evidence < ENOUGH_EVIDENCE and (self.fits or self.agrees):
             yield "So few values can match by chance. Check with more inputs, or raw scores."
 
-    def _next_steps(self, name: str) -> Iterator[str]:
+    def _next_steps(self, name: str) -> Iterator[str | Part]:
         if self.hint:
             yield from describe(self.hint, "A hint, not a cause. This comes nearest: ")
             yield f"Then {self.after[name].text}. Is expected rounded, or is there another bug?"
@@ -137,7 +130,7 @@ class Explanation:
             yield f"{self._suspects(name)} {FOLDED}"
         elif self.before[name].advice != SHAPE:
             yield f"To narrow it down, add inner tensors to expected. {FOLDED} From PyTorch:"
-            yield CAPTURE
+            yield verbatim(CAPTURE)
 
     def _suspects(self, name: str) -> str:
         """The nodes that the tensor depends on, back to the tensors that agree."""
@@ -163,7 +156,7 @@ def causes_in(variant: Variant) -> Causes:
     return causes
 
 
-def describe(causes: Causes, opening: str) -> Iterator[str]:
+def describe(causes: Causes, opening: str) -> Iterator[str | Part]:
     for (sentence, lesson), places in causes.items():
         kind = places[0].operator if places[0].operator in (INPUT, OUTPUT) else "Node"
         names = quoted(*(place.name for place in places))
@@ -171,7 +164,7 @@ def describe(causes: Causes, opening: str) -> Iterator[str]:
         yield f"{opening}{sentence} {kind}{plural}: {names}. See lesson {lesson}."
         opening = ""
         if drawn := [place for place in places if place.operator in HAS_A_PICTURE]:
-            yield f"    explore.node(model, inputs, {quoted(drawn[0].name)})"
+            yield verbatim(f"explore.node(model, inputs, {quoted(drawn[0].name)})")
 
 
 def quoted(*names: str) -> str:
