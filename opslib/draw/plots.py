@@ -17,14 +17,14 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#888888")
 MARKERS = ("o", "s", "^", "D", "v")
 BOX_COLOUR = "#e0309c"
 INK = "#777777"  # on a clear background, it can be read in either theme
-WIDTH, CHART_HEIGHT, TALLEST_IMAGE, TITLE_HEIGHT = 8, 3.6, 3.6, 0.4  # in inches
+WIDTH, CHART_HEIGHT, LIFETIMES_HEIGHT, TALLEST_IMAGE, TITLE_HEIGHT = 8, 3.4, 3.8, 3.6, 0.4  # inches
 MOST_IMAGES_ACROSS, MOST_TICKS, MOST_VALUES_DESCRIBED = 5, 12, 50
 
 
 class Plot:
     """A figure and its description. A bare Figure would show only as text in a fresh kernel."""
 
-    def __init__(self, description: str, height: float = CHART_HEIGHT) -> None:
+    def __init__(self, description: str, height: float) -> None:
         from matplotlib.figure import Figure  # slow to import, and many notebooks draw no plot
 
         self.figure = Figure(figsize=(WIDTH, height), dpi=100, layout="constrained")
@@ -84,7 +84,7 @@ def plot_lines(
 ) -> Plot:
     """Draw one chart for each y label, side by side."""
     descriptions = map(describe_lines, charts, charts.values())
-    plot = Plot(f"Chart against {xlabel}. " + "; ".join(descriptions))
+    plot = Plot(f"Chart against {xlabel}. " + "; ".join(descriptions), CHART_HEIGHT)
     scale = "log" if log else "linear"
     for n, (ylabel, lines) in enumerate(charts.items(), start=1):
         axes = plot.figure.add_subplot(1, len(charts), n, xscale=scale, yscale=scale)
@@ -111,7 +111,7 @@ def plot_lifetimes(
 ) -> Plot:
     """Draw a bar for each tensor: as wide as its lifetime, and as tall as its bytes."""
     sizes = f"peak {peak:,} bytes, {without_reuse:,} without reuse"
-    plot = Plot(f"Lifetimes of {len(placements)} tensors: {sizes}")
+    plot = Plot(f"Lifetimes of {len(placements)} tensors: {sizes}", LIFETIMES_HEIGHT)
     axes = plot.figure.add_subplot(xlabel="step", ylabel="byte in the pool")
     for tensor, colour in zip(placements, cycle(COLOURS)):
         middle = (tensor.first + tensor.last) / 2
@@ -122,6 +122,7 @@ def plot_lifetimes(
     for name, level, dash in ("peak with reuse", peak, "-"), ("without reuse", without_reuse, "--"):
         label = f"{name}: {level:,} bytes"
         axes.axhline(level, color=INK, linestyle=dash, linewidth=1, label=label)
+    axes.set_ylim(0, 1.05 * max(without_reuse, 1))  # so that the top line is clear of the frame
     axes.set_xticks(range(len(steps)), [f"{n}\n{name}" for n, name in enumerate(steps)])
     plot.figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return plot

@@ -4,7 +4,6 @@ from collections import defaultdict
 from typing import Any
 
 import anywidget
-import ipywidgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
@@ -50,7 +49,7 @@ class Live(anywidget.AnyWidget):
             widget.open()  # again, if its cell was run again while a variable kept it
         content, text = self._still()
         return {
-            VIEW: view_of(self),
+            VIEW: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
             "text/html": str(render(STILL, content=content, note=self.STILL_NOTE)),
             "text/plain": text,
         }
@@ -93,11 +92,6 @@ class Live(anywidget.AnyWidget):
             del by_cell[cell][widget]
             if not any(widget in widgets for widgets in by_cell.values()):
                 Live.close(widget)
-
-
-def view_of(widget: ipywidgets.Widget) -> dict[str, object]:
-    """The output by which a front end shows a widget."""
-    return {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
 
 
 def forget_output(value: object) -> None:

@@ -1,5 +1,7 @@
 """The kit's rules: what is in view, where lines may run, and what a click hits."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -59,3 +61,9 @@ def test_panels_that_fit_are_never_cut():
 
 def test_a_mask_is_drawn_as_one():
     assert side_by_side({"mask": np.eye(3, dtype=bool)}, {}).svg("").count("class='mask'") == 3
+
+
+def test_the_blocks_of_an_array_share_one_colour_scale():
+    svg = drawn(Panel("x", "x", np.array([[[1, 2]], [[2, 90]]]))).svg("")
+    one, two, two_again, ninety = map(float, re.findall(r"fill-opacity='(.*?)'", svg))
+    assert one <= two == two_again < ninety

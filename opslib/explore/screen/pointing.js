@@ -3,17 +3,9 @@ function holds([x, y, width, height], [pointX, pointY]) {
   return x <= pointX && pointX < x + width && y <= pointY && pointY < y + height;
 }
 
-function surrounds([x, y, width, height], [innerX, innerY, innerWidth, innerHeight]) {
-  const isLarger = width * height > innerWidth * innerHeight;
-  const across = x <= innerX && innerX + innerWidth <= x + width;
-  const down = y <= innerY && innerY + innerHeight <= y + height;
-  return isLarger && across && down;
-}
-
-// The areas under a point, and those that Python has linked to them. A cell wins over its row.
+// The areas under a point, and those that Python has linked to them.
 function litAreas({ areas, links }, point) {
-  const under = [...areas.keys()].filter((i) => point && holds(areas[i], point));
-  const pointed = under.filter((i) => !under.some((j) => surrounds(areas[i], areas[j])));
+  const pointed = [...areas.keys()].filter((i) => point && holds(areas[i], point));
   const partners = links.flatMap((sides) => {
     const side = sides.find((members) => pointed.some((i) => members.includes(i)));
     return side ? sides.filter((other) => other !== side).flat() : [];

@@ -6,7 +6,7 @@ function labelled(text, input, ...after) {
 
 // In letters. It is roomy, so that the toolbar does not shift while a text changes.
 function roomFor(text) {
-  const isWords = !/\d/.test(text) && text.length > "-inf".length;
+  const isWords = !/\d|^-?(nan|inf)$/.test(text);
   return isWords ? 15 : Math.min(2 + 5 * text.split(",").length, 21);
 }
 
@@ -28,9 +28,9 @@ const BUILDERS = {
     return [labelled(label, input, readout), update];
   },
 
-  menu({ label }, { set }) {
+  menu({ label, field }, { set }) {
     const once = makeOnce();
-    const select = element("select", { onchange: () => set(select.selectedIndex) });
+    const select = element("select", { name: field, onchange: () => set(select.selectedIndex) });
     function update({ options, value }) {
       setChildren(select, options.map((text, i) => once([i, text], () => new Option(text))));
       select.selectedIndex = value;
