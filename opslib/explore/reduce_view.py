@@ -23,9 +23,9 @@ from opslib.explore.selection import position_of
 from opslib.explore.shell import explorer
 from opslib.explore.state import Keywords, State
 from opslib.explore.typed import parse_exactly
-from opslib.ops import reduce as reductions
 from opslib.ops.argmax import TIES, running_winners
 from opslib.ops.checks import Array, Index, OperatorError, Shape, as_array, as_axes
+from opslib.ops.reduce import OPS, cells_of, running_values
 from opslib.ops.reshape import index_at
 
 EXAMPLE = np.array([[4, 9, 2, 6], [7, 1, 8, 3], [5, 0, 6, 2]])
@@ -86,7 +86,7 @@ class ReduceState(State):
     ARROW_PANELS = ("output", "input")
 
     x: Array = array(EXAMPLE, MAX_CELLS, resets=("selected", "step"))
-    op: str = choice("sum", (*reductions.OPS, *ARG_OPS), group="reduce")
+    op: str = choice("sum", (*OPS, *ARG_OPS), group="reduce")
     axis: int | Shape | None = option(
         0, read_axis, offered=axes_offered, group="reduce", resets=("step",)
     )
@@ -130,7 +130,7 @@ class ReduceState(State):
     @cached_property
     def first_cells(self) -> list[Index]:
         """The group's first cells, in the order in which the loop reads them."""
-        cells = reductions.cells_of(self.selected, self.x.shape, self.axes)
+        cells = cells_of(self.selected, self.x.shape, self.axes)
         return list(itertools.islice(cells, MOST_IN_TABLE))
 
     def output_of(self, cell: Index) -> Index:
@@ -153,22 +153,27 @@ class ReduceState(State):
             kept = (i for axis, i in enumerate(output) if axis not in self.axes)
         return tuple(next(reduced if axis in self.axes else kept) for axis in range(self.x.ndim))
 
+    @property
+    def search(self) -> tuple[str, str]:
+        """The op and the ties that find the winner. Of equal values, min and max keep the first."""
+        return (self.op, self.ties) if self.op in ARG_OPS else (f"arg{self.op}", "first")
+
     @cached_property
     def winner(self) -> Index | None:
         if self.op in FORMULAS:
             return None
-        ties = self.ties if self.op in ARG_OPS else "first"
-        return self.cell_for(self.output, int(ARG_OPS[f"arg{self.op[-3:]}"](self.group, ties=ties)))
+        op, ties = self.search
+        return self.cell_for(self.output, int(ARG_OPS[op](self.group, ties=ties)))
 
     @cached_property
     def table(self) -> dict[str, Array]:
         """The group's first values, and what the loop holds after each."""
-        values = self.group.flat[:MOST_IN_TABLE]
-        running = reductions.running_values(values, self.op.removeprefix("arg"))
-        table = {"value read": values, f"{RUNNING_OPS.get(self.op, self.op)} so far": running}
-        if self.op in ARG_OPS:
-            table["its index"] = np.array(running_winners(values, self.op, self.ties))
-        return table
+        values, name = self.group.flat[:MOST_IN_TABLE], RUNNING_OPS.get(self.op, self.op)
+        if self.op in FORMULAS:
+            return {"value read": values, f"{name} so far": running_values(values, self.op)}
+        winners = np.array(running_winners(values, *self.search))
+        table = {"value read": values, f"{name} so far": values[winners]}
+        return table | {"its index": winners} if self.op in ARG_OPS else table
 
     # The picture
 

@@ -142,6 +142,12 @@ def test_the_sentence(x, op, words):
     assert words in shown(explore.reduce(x, op))["sentence"]
 
 
+@pytest.mark.parametrize("op", ["max", "argmax"])
+def test_the_max_so_far_is_written_as_the_value_that_was_read(op):
+    picture = Picture(explore.reduce(np.float16([0.3635, 0.1366]), op))
+    assert picture.row_values("max so far") == [picture.row_values("value read")[0]] * 2
+
+
 def test_rounding_that_builds_up_in_a_long_mean_is_named():
     widget = explore.reduce(np.full((3_000_000, 2), 7, np.float32), "mean")
     assert widget.result[0] != 7
