@@ -1,6 +1,5 @@
 """What the lessons ask. Each lesson's module lists its `EXERCISES` and `QUESTIONS`.
 
-The exercises are made with `verify=False`, to keep the import quick. The tests verify them.
 A lesson's first question can be guessed before the rule is taught.
 """
 

@@ -1,15 +1,64 @@
-"""Inputs and mistakes that several lessons share."""
+"""What every lesson writes its exercises with."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
-from opslib.course.checking.values import Arguments
+from opslib.course.checking.values import Arguments, Function
 from opslib.ops.checks import Array, Shape
+
+MakeCase: TypeAlias = Callable[[Random, int], Arguments]
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """Seeded random cases from `make(rng, size)`, for sizes 1 to 6. They are made lazily."""
+
+    seed: str
+    make: MakeCase
+    per_size: int
+
+    def __iter__(self) -> Iterator[Arguments]:
+        rng = Random(self.seed)
+        for size in range(1, 7):
+            for _ in range(self.per_size):
+                yield self.make(rng, size)
+
+
+def exercise(
+    solution: Function, make_case: MakeCase, *mistakes: Mistake, per_size: int = 20, **options: Any
+) -> Exercise:
+    """Return an `Exercise` on random cases. The tests verify it, so that the import is quick."""
+    cases = Drawn(solution.__name__, make_case, per_size)
+    return Exercise(solution, cases, mistakes=mistakes, verify=False, **options)
+
+
+def ways(label: str, sentence: str, *edits: dict[str, str]) -> list[Mistake]:
+    """Return a `Mistake` for each way to make one mistake. They share a label and a sentence."""
+    return [Mistake(label, sentence, each) for each in edits]
+
+
+def in_place_of(piece: str, rule: str, *rows: tuple[str, ...]) -> list[Mistake]:
+    """Return the mistakes that put other text in place of one piece of a solution.
+
+    A row is a label, what the student did, and each text that does it. All end with the same rule.
+
+    >>> (mistake,) = in_place_of("//", "Round down.", ("fraction", "You keep the fraction.", "/"))
+    >>> mistake.sentence, mistake.apply("n // 2")
+    ('You keep the fraction. Round down.', 'n / 2')
+    """
+    return [
+        Mistake(label, f"{did} {rule}", {piece: text})
+        for label, did, *texts in rows
+        for text in texts
+    ]
+
 
 DIGITS = range(-9, 10)
 POSITIVES = range(10)
@@ -39,57 +88,3 @@ def shuffled(*shape: int) -> Array:
 def some_shape(rng: Random, size: int) -> Shape:
     axes = rng.randint(1, min(size + 1, 4))
     return tuple(rng.randint(1, size + 2) for _ in range(axes))
-
-
-@dataclass(frozen=True)
-class Drawn:
-    """Seeded random cases from `make(rng, size)`, for sizes 1 to 6. They are made lazily."""
-
-    seed: str
-    make: Callable[[Random, int], Arguments]
-    per_size: int = 20
-
-    def __iter__(self) -> Iterator[Arguments]:
-        rng = Random(self.seed)
-        for size in range(1, 7):
-            for _ in range(self.per_size):
-                yield self.make(rng, size)
-
-
-def ways(label: str, sentence: str, *edits: dict[str, str]) -> list[Mistake]:
-    """Return a `Mistake` for each way to make one mistake. They share a label and a sentence."""
-    return [Mistake(label, sentence, each) for each in edits]
-
-
-def loop_mistakes(thing: str, count: str, last_line: str) -> list[Mistake]:
-    """Return the usual mistakes in a loop over `range(count)` whose body ends in `last_line`."""
-    return [
-        Mistake(
-            "loop=first",
-            f"Only the first {thing} is in your result. Is `return` inside the loop?",
-            {"    return": "        return"},
-        ),
-        Mistake(
-            "loop=last",
-            f"Only the last {thing} is in your result. Is a line outside the loop that belongs "
-            "inside, or does each turn start the result afresh?",
-            {f"    {last_line}": last_line},
-        ),
-        Mistake(
-            "loop=but_last",
-            f"You leave out the last {thing}. `range(n)` already stops before n.",
-            {f"range({count})": f"range({count} - 1)"},
-        ),
-    ]
-
-
-FIRST_ROW_ONLY = Mistake(
-    "fills=first_row",
-    "Only the first row of your result gets values. Is `return` inside the outer loop?",
-    {"    return out": "        return out"},
-)
-FIXED_START = (
-    "You start the maximum at a fixed low number, and values can be lower still. "
-    "Start from `-np.inf`."
-)
-TRUNCATED = "You store the result in an array of integers, which cuts off fractions: 2.5 becomes 2."

@@ -2,11 +2,10 @@
 
 from random import Random
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import FIXED_START, Drawn, numbers, ways
+from opslib.course.content.common import exercise, in_place_of, numbers, ways
 
 
 def largest(values):
@@ -28,48 +27,33 @@ def largest_case(rng: Random, size: int) -> Arguments:
     return (values.astype(int).tolist(),)
 
 
-HARD_LISTS = [
-    ([2.25, 2.75, 2.5],),
-    ([9, 100, 20],),  # compared as text, 9 would win
-    ([1e-9, 3e-9, 2e-9],),
-    ([-3e300, -1e300, -2e300],),
-    ([*range(300), 7],),
-]
-
 # A start that beats every value comes back as the result, so each must be known exactly.
-LOW_STARTS = [-99, -100, -999, -1000, -9999, -10_000, -99_999, -999_999, -1e6, -1e9]
+LOW_STARTS = ["-99", "-100", "-999", "-1000", "-9999", "-1e4", "-99999", "-999999", "-1e6", "-1e9"]
 
-LARGEST_MISTAKES = [
-    Mistake(
-        "start=zero",
-        "You start the maximum at 0, so a negative value can never win. Start from the first "
-        "value.",
-        {"values[0]": "0"},
+LARGEST = exercise(
+    largest,
+    largest_case,
+    *in_place_of(
+        "values[0]",
+        "Start from the first value.",
+        ("start=zero", "You start the maximum at 0, so a negative value can never win.", "0"),
+        ("start=minus_one", "You start the maximum at -1, so a lower value can never win.", "-1"),
+        ("start=fixed", "You start at a fixed number, but values can be lower still.", *LOW_STARTS),
     ),
-    Mistake(
-        "start=minus_one",
-        "You start the maximum at -1, so a lower value can never win. Start from the first value.",
-        {"values[0]": "-1"},
-    ),
-    *ways("start=fixed", FIXED_START, *[{"values[0]": str(start)} for start in LOW_STARTS]),
     Mistake(
         "keep=smallest", "You return the smallest value. Did you swap `<` and `>`?", {">": "<"}
     ),
-    Mistake(
-        "keep=index",
-        "You return the index of the largest value, not the value itself.",
-        {"return best": "return values.index(best)"},
+    *in_place_of(
+        "return best",
+        "Keep the best value so far, and return that.",
+        ("keep=index", "You return the index of the largest value.", "return values.index(best)"),
+        ("reads=last", "Only the last value is used.", "return value"),
     ),
     Mistake(
         "reads=first",
         "Only the first value is used. Is `return` inside the loop, or does the best value never "
         "change?",
         {"    return": "        return"},
-    ),
-    Mistake(
-        "reads=last",
-        "Only the last value is used. Keep the best so far, and return that.",
-        {"return best": "return value"},
     ),
     Mistake(
         "reads=but_last",
@@ -92,18 +76,17 @@ LARGEST_MISTAKES = [
         {"    return": "            return"},
         {"best = value\n": "return value\n"},
     ),
-]
-
-LARGEST = Exercise(
-    largest,
-    Drawn("largest", largest_case),
-    hard=HARD_LISTS,
-    mistakes=LARGEST_MISTAKES,
+    hard=[
+        ([2.25, 2.75, 2.5],),
+        ([9, 100, 20],),  # compared as text, 9 would win
+        ([1e-9, 3e-9, 2e-9],),
+        ([-3e300, -1e300, -2e300],),
+        ([*range(300), 7],),
+    ],
     hints=[
         "Keep the best value so far in a variable, and compare each value with it.",
         "Start from `values[0]`. A start of 0 would beat every negative number.",
     ],
-    verify=False,
 )
 
 EXERCISES = [LARGEST]

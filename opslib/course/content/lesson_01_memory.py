@@ -4,11 +4,11 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import TRUNCATED, Drawn, some_shape, ways
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, some_shape
 
 
 def dense_strides(shape, itemsize):
@@ -32,18 +32,14 @@ def strides_case(rng: Random, size: int) -> Arguments:
     return some_shape(rng, size), rng.choice([1, 2, 4, 4, 8])
 
 
-HARD_SHAPES = [((2, 3, 224, 225), 4), ((3, 70_001), 8), ((1, 1, 1, 1), 2), ((5, 5, 5, 5), 1)]
-
-DENSE_STRIDES_MISTAKES = [
-    Mistake(
-        "unit=elements",
-        "You count elements, but strides are in bytes: multiply by `itemsize`.",
-        {"= itemsize": "= 1"},
-    ),
-    Mistake(
-        "unit=float32",
-        "You assume that every element has 4 bytes. Use `itemsize`.",
-        {"= itemsize": "= 4"},
+DENSE_STRIDES = exercise(
+    dense_strides,
+    strides_case,
+    *in_place_of(
+        "= itemsize",
+        "Strides are in bytes, and an element has `itemsize` of them.",
+        ("unit=elements", "You count elements.", "= 1"),
+        ("unit=float32", "You assume that every element has 4 bytes.", "= 4"),
     ),
     Mistake(
         "spans=own",
@@ -55,10 +51,11 @@ DENSE_STRIDES_MISTAKES = [
         "You let the first axis move fastest (column-major); in row-major order the last does.",
         {"reversed": "list"},
     ),
-    Mistake(
-        "spans=next",
-        "You multiply by the next axis only. One step skips all the axes after it.",
-        {"*= size": "= itemsize * size"},
+    *in_place_of(
+        "*= size",
+        "A stride is `itemsize` times the sizes of all the axes after it.",
+        ("spans=next", "You multiply by the next axis only.", "= itemsize * size"),
+        ("itemsize_each_axis", "You multiply by `itemsize` for every axis.", "*= size * itemsize"),
     ),
     Mistake(
         "spans=reversed",
@@ -71,33 +68,13 @@ DENSE_STRIDES_MISTAKES = [
         "axis, so take them from the back.",
         {"reversed(shape)": "shape"},
     ),
-    Mistake(
-        "itemsize_each_axis",
-        "You multiply by `itemsize` again for every axis. It counts once.",
-        {"*= size": "*= size * itemsize"},
-    ),
-    Mistake(
-        "gives_one_stride",
-        "You return the last axis's stride alone. Is `return` inside the loop?",
-        {"    return": "        return"},
-    ),
-    Mistake(
-        "expects_two_axes",
-        "You handle exactly two axes, but there may be one to four. Loop over them.",
-        {"tuple(reversed(strides))": "shape[1] * itemsize, itemsize"},
-    ),
-]
-
-DENSE_STRIDES = Exercise(
-    dense_strides,
-    Drawn("dense_strides", strides_case),
-    hard=HARD_SHAPES,
-    mistakes=DENSE_STRIDES_MISTAKES,
+    usual.returns_early("gives_one_stride", "the last axis"),
+    *usual.two_axes("tuple(reversed(strides))", "shape[1] * itemsize, itemsize"),
+    hard=[((2, 3, 224, 225), 4), ((3, 70_001), 8), ((1, 1, 1, 1), 2), ((5, 5, 5, 5), 1)],
     hints=[
         "Start with the last axis: its stride is `itemsize`.",
         "Each axis's stride is the next axis's stride times the next axis's size.",
     ],
-    verify=False,
 )
 
 
@@ -123,77 +100,43 @@ def offset_case(rng: Random, size: int) -> Arguments:
     return index, dense_strides(padded_shape, itemsize), itemsize * rng.randint(0, 5)
 
 
-HARD_OFFSETS = [
-    ((2, 1), (4, 12), 0),  # a transposed view: its strides do not fall
-    ((1, 2), (16, 4), 3),  # an offset that is no whole number of elements
-    ((1, 2), (12, -4), 8),  # a mirrored view
-    ((7, 2, 223, 101), (602_112, 200_704, 896, 4), 4096),
-]
-
-BYTE_OFFSET_MISTAKES = [
-    Mistake(
-        "start=never",
-        "Your result leaves out `offset`, the bytes before the first element.",
-        {"= offset": "= 0"},
+BYTE_OFFSET = exercise(
+    byte_offset,
+    offset_case,
+    *in_place_of(
+        "= offset",
+        "`offset` is the number of bytes before the first element. Add it once, as it is.",
+        ("start=never", "You leave out `offset`.", "= 0"),
+        ("start=each_axis", "You count `offset` again for every axis.", "= offset * len(index)"),
+        ("start=elements", "You multiply `offset` by the last stride.", "= offset * strides[-1]"),
     ),
+    usual.returns_early("pairs=first", "the first axis"),
     Mistake(
-        "start=each_axis",
-        "You add `offset` for every axis. It counts once.",
-        {"= offset": "= 0", "+= ": "+= offset + "},
+        "pairs=last", "You keep only the last axis's move. Add them all up.", {"+=": "= offset +"}
     ),
-    Mistake(
-        "start=elements",
-        "You multiply `offset` by the last stride, but it is in bytes already.",
-        {"= offset": "= offset * strides[-1]"},
-    ),
-    Mistake(
-        "pairs=first",
-        "You count only the first axis's move. Is `return` inside the loop?",
-        {"    return": "        return"},
-    ),
-    *ways(
-        "pairs=last",
-        "You keep only the last axis's move. Add them all up.",
-        {"+=": "= offset +"},
-        {"+=": "=", "return ": "return offset + "},
-    ),
-    Mistake(
-        "pairs=but_last",
-        "You leave out the last axis's move.",
-        {"return position": "return position - steps * stride"},
-    ),
-    Mistake(
-        "pairs=reversed",
-        "You pair the indices with the strides in reverse. They are in the same order.",
-        {"strides, strict": "strides[::-1], strict"},
-    ),
-    Mistake(
-        "pairs=no_last_stride",
-        "You assume that the last stride is 1. Multiply the last index by it too.",
-        {"strides, strict": "(*strides[:-1], 1), strict"},
+    *in_place_of(
+        "strides, strict=True",
+        "Multiply each index by the stride of its own axis.",
+        ("pairs=but_last", "You leave out the last axis's move.", "strides[:-1]"),
+        ("pairs=reversed", "You pair the indices with the strides in reverse.", "strides[::-1]"),
+        ("pairs=no_last_stride", "You assume that the last stride is 1.", "(*strides[:-1], 1)"),
     ),
     Mistake(
         "times_itemsize",
         "You multiply the strides by 4, but they are in bytes already.",
         {"steps *": "4 * steps *"},
     ),
-    Mistake(
-        "expects_two_axes",
-        "You handle exactly two axes, but there may be one to four. Loop over them.",
-        {"index, strides, strict=True": "(index[0], index[1]), strides"},
-    ),
-]
-
-BYTE_OFFSET = Exercise(
-    byte_offset,
-    Drawn("byte_offset", offset_case),
-    hard=HARD_OFFSETS,
-    mistakes=BYTE_OFFSET_MISTAKES,
+    *usual.two_axes("index, strides, strict=True", "(index[0], index[1]), strides"),
+    hard=[
+        ((2, 1), (4, 12), 0),  # a transposed view: its strides do not fall
+        ((1, 2), (16, 4), 3),  # an offset that is no whole number of elements
+        ((1, 2), (12, -4), 8),  # a mirrored view
+        ((7, 2, 223, 101), (602_112, 200_704, 896, 4), 4096),
+    ],
     hints=[
         "Start at `offset`, then walk along one axis after another.",
         "Along each axis you take `index[axis]` steps of `strides[axis]` bytes.",
     ],
-    verify=False,
 )
 
 # Shared with `pull_no_loop`, whose solution must hold the same text.
@@ -203,10 +146,22 @@ ADDRESS_MISTAKES = [
         "You start at the beginning of the buffer, and leave out `element_offset`.",
         {"element_offset + ": ""},
     ),
-    Mistake(
-        "steps=flat",
-        "You read one value after another and ignore the strides, so you copy the padding too.",
-        {"= element_strides": "= columns, 1"},
+    *in_place_of(
+        "= element_strides",
+        "Rows are `element_strides[0]` elements apart, and columns `element_strides[1]`.",
+        ("steps=flat", "You ignore the strides, so you copy the padding too.", "= columns, 1"),
+        ("steps=swapped", "You swap the strides.", "= element_strides[::-1]"),
+        (
+            "unit=times_itemsize",
+            "You turn the strides into bytes.",
+            "= np.array(element_strides) * buffer.itemsize",
+        ),
+        (
+            "unit=over_itemsize",
+            "You treat the strides as bytes.",
+            "= np.array(element_strides) // buffer.itemsize",
+            "= np.array(element_strides) // 4",
+        ),
     ),
     Mistake(
         "steps=width",
@@ -217,22 +172,6 @@ ADDRESS_MISTAKES = [
         "steps=unit_column",
         "You assume a column stride of 1. Columns are `element_strides[1]` apart.",
         {" * column_stride": ""},
-    ),
-    Mistake(
-        "steps=swapped",
-        "You swap the strides: `element_strides[0]` goes with the row, `[1]` with the column.",
-        {"= element_strides": "= element_strides[::-1]"},
-    ),
-    Mistake(
-        "unit=times_itemsize",
-        "You turn the strides into bytes, but the buffer is indexed in elements.",
-        {"= element_strides": "= np.multiply(element_strides, buffer.itemsize)"},
-    ),
-    *ways(
-        "unit=over_itemsize",
-        "You treat the strides as bytes, but they already count elements.",
-        {"= element_strides": "= np.array(element_strides) // buffer.itemsize"},
-        {"= element_strides": "= np.array(element_strides) // 4"},
     ),
 ]
 
@@ -281,37 +220,20 @@ HARD_BUFFERS = [
     (np.arange(1500.0), (20, 21), (50, 2), 300),
 ]
 
-PULL_MISTAKES = [
-    *ADDRESS_MISTAKES,
-    Mistake(
-        "output=flat",
-        "You return the values flat. Give them the shape (rows, columns).",
-        {"return dense": "return dense.ravel()"},
-    ),
-    Mistake(
-        "output=transposed",
-        "You return the result transposed: `shape` is (rows, columns).",
-        {"return dense": "return dense.T"},
-    ),
-    Mistake("output=integers", TRUNCATED, {"buffer.dtype": "int"}),
-    Mistake(
-        "output=first_row",
-        "You fill only the first row. Is `return` inside the outer loop?",
-        {"    return": "        return"},
-    ),
-]
-
-PULL = Exercise(
+PULL = exercise(
     pull,
-    Drawn("pull", pull_case),
+    pull_case,
+    *ADDRESS_MISTAKES,
+    usual.flat("output=flat", "dense"),
+    usual.transposed("output=transposed", "dense"),
+    Mistake("output=integers", usual.TRUNCATED, {"buffer.dtype": "int"}),
+    usual.returns_early("output=first_row", "the first row"),
     hard=HARD_BUFFERS,
-    mistakes=PULL_MISTAKES,
     hints=[
         "Make an array of zeros of that shape, and fill it with two loops.",
         "Find where (0, 0), (0, 1) and (1, 0) are in the buffer, then (row, column).",
         "The place is `element_offset + row * element_strides[0] + column * element_strides[1]`.",
     ],
-    verify=False,
 )
 
 EXERCISES = [DENSE_STRIDES, BYTE_OFFSET, PULL]

@@ -5,11 +5,11 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import TRUNCATED, Drawn, some_shape, ways
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, some_shape, ways
 
 
 def index_at(position, shape):
@@ -33,14 +33,9 @@ def index_case(rng: Random, size: int) -> Arguments:
     return rng.randrange(math.prod(shape)), shape
 
 
-HARD_POSITIONS = [
-    (119, (2, 3, 4, 5)),  # the very last element
-    (49, (2, 49)),  # in floats, 49 × (1 / 49) is just under 1
-    (1000, (2, 1001)),
-    (70_001, (2, 3, 224, 225)),
-]
-
-INDEX_AT_MISTAKES = [
+INDEX_AT = exercise(
+    index_at,
+    index_case,
     Mistake(
         "fastest=first",
         "You let the first axis count fastest (column-major); in row-major order the last does.",
@@ -69,42 +64,27 @@ INDEX_AT_MISTAKES = [
         "You take the first remainder with the first size. Begin with the last size instead.",
         {"reversed(shape)": "shape"},
     ),
-    Mistake(
-        "gives_one_entry",
-        "You return the last axis's entry alone. Is `return` inside the loop?",
-        {"    return": "        return"},
-    ),
-    Mistake(
-        "swaps_quotient_and_remainder",
-        "You swap `%` and `//`. The remainder is the index on an axis, and the quotient carries "
-        "on.",
-        {"%": "//", "//": "%"},
-    ),
+    usual.returns_early("gives_one_entry", "the last axis"),
     Mistake(
         "divides_by_own_size",
         "You divide by an axis's own size. One step along it skips the sizes of all the later "
         "axes.",
         {"reversed": "list", "%": "//", "//": "%"},
     ),
-    *ways(
-        "expects_two_axes",
-        "You handle exactly two axes, but there may be one to four. Loop over them.",
-        {"index = []": "return divmod(position, shape[1])"},
-        {"index = []": "return divmod(position, shape[-1])"},
+    *usual.two_axes(
+        "index = []", "return divmod(position, shape[1])", "return divmod(position, shape[-1])"
     ),
-]
-
-INDEX_AT = Exercise(
-    index_at,
-    Drawn("index_at", index_case),
-    hard=HARD_POSITIONS,
-    mistakes=INDEX_AT_MISTAKES,
+    hard=[
+        (119, (2, 3, 4, 5)),  # the very last element
+        (49, (2, 49)),  # in floats, 49 × (1 / 49) is just under 1
+        (1000, (2, 1001)),
+        (70_001, (2, 3, 224, 225)),
+    ],
     hints=[
         "It is like turning seconds into hours, minutes and seconds. Begin with the last axis.",
         "`position % size` is the index on that axis, and `position // size` is left for the "
         "others.",
     ],
-    verify=False,
 )
 
 
@@ -129,65 +109,40 @@ def image_case(rng: Random, size: int) -> Arguments:
     return pixels, *shape
 
 
-HARD_IMAGES = [(np.array([0.5, -2.25, 300, 0.75]), 1, 2, 2), (np.arange(693.0), 9, 11, 7)]
-
-CHANNELS_FIRST_MISTAKES = [
+CHANNELS_FIRST = exercise(
+    channels_first,
+    image_case,
     Mistake(
         "moves=reshape",
         "You leave the values in their order, as a reshape straight to (C, H, W) does. Reshape to "
         "the shape that they are stored in, then transpose.",
         {"transpose(2, 0, 1)": "reshape(channels, height, width)"},
     ),
-    Mistake(
-        "moves=nothing",
-        "You return the image as (H, W, C). Now move the channels to the front.",
-        {"2, 0, 1": "0, 1, 2"},
-    ),
-    Mistake(
-        "moves=reversed",
-        "You return the image as (C, W, H), as `.T` or a swap of the outer axes does. Rows must "
-        "stay before columns.",
-        {"2, 0, 1": "2, 1, 0"},
-    ),
-    Mistake(
-        "moves=inverse",
-        "You return the image as (W, C, H), as `transpose(1, 2, 0)` does. Give `transpose` the "
-        "numbers of the old axes, in their new order.",
-        {"2, 0, 1": "1, 2, 0"},
-    ),
-    Mistake(
-        "moves=middle",
-        "You return the image as (H, C, W). The channels must come before the rows too.",
-        {"2, 0, 1": "0, 2, 1"},
+    *in_place_of(
+        "2, 0, 1",
+        "It must be (C, H, W). Give `transpose` the numbers of the old axes, in their new order.",
+        ("moves=nothing", "You return the image as (H, W, C).", "0, 1, 2"),
+        ("moves=reversed", "You return the image as (C, W, H), as `.T` does.", "2, 1, 0"),
+        ("moves=inverse", "You return the image as (W, C, H).", "1, 2, 0"),
+        ("moves=middle", "You return the image as (H, C, W).", "0, 2, 1"),
     ),
     Mistake(
         "moves=columns_first",
         "You read the pixels column by column, but they are stored row by row.",
         {"(height, width": "(width, height", "2, 0, 1": "2, 1, 0"},
     ),
-    Mistake(
-        "moves=sides_swapped",
-        "You swap height and width: there are `height` rows of `width` pixels.",
-        {"(height, width": "(width, height"},
+    *in_place_of(
+        "(height, width, channels)",
+        "The values are stored as (H, W, C): `height` rows of `width` pixels.",
+        ("moves=sides_swapped", "You swap height and width.", "(width, height, channels)"),
+        ("reads_channels_first", "You first reshape to (C, H, W).", "(channels, height, width)"),
     ),
-    Mistake(
-        "reads_channels_first",
-        "You reshape to (C, H, W) before you transpose, but the values are stored as (H, W, C).",
-        {"(height, width, channels)": "(channels, height, width)"},
-    ),
-    Mistake("output=integers", TRUNCATED, {"return image": "return image.astype(int)"}),
-]
-
-CHANNELS_FIRST = Exercise(
-    channels_first,
-    Drawn("channels_first", image_case),
-    hard=HARD_IMAGES,
-    mistakes=CHANNELS_FIRST_MISTAKES,
+    Mistake("output=integers", usual.TRUNCATED, {"return image": "return image.astype(int)"}),
+    hard=[(np.array([0.5, -2.25, 300, 0.75]), 1, 2, 2), (np.arange(693.0), 9, 11, 7)],
     hints=[
         "First give the pixels the shape that they are stored in.",
         "`image.transpose(a, b, c)` makes old axis `a` the first. The channels are old axis 2.",
     ],
-    verify=False,
 )
 
 
@@ -243,16 +198,9 @@ def some_factors(rng: Random, product: int, count: int) -> list[int]:
     return factors
 
 
-HARD_TARGETS = [
-    ((2, 3), (-1, -1, -1)),
-    ((2, 3, 2, 3, 2, 5), (3, 2, 2, 3, -1, 2)),
-    ((2, 3, 224, 225), (2, -1)),
-    ((200_001,), (200_000, -1)),  # these two very nearly fit
-    ((200_001,), (200_000,)),
-]
-
-
-INFER_SHAPE_MISTAKES = [
+INFER_SHAPE = exercise(
+    infer_shape,
+    target_case,
     *ways(
         "zero=copies",
         "You let a 0 copy the input's size, as ONNX does. Here zero is a size like any other.",
@@ -296,50 +244,33 @@ INFER_SHAPE_MISTAKES = [
         "With no -1, you accept any target. Its element count must equal the input's.",
         {"if known != elements:": "if False:"},
     ),
-    Mistake(
-        "fills=nothing",
-        "You leave the -1 in the result. Replace it with the size that you calculate.",
-        {"elements // known": "-1"},
+    *in_place_of(
+        "elements // known",
+        "It stands for the element count, divided by the product of the sizes other than -1.",
+        ("fills=nothing", "You leave the -1 in the result.", "-1"),
+        ("fills=negative", "Your size for the -1 is negative.", "-elements // known"),
     ),
-    Mistake(
-        "fills=negative",
-        "The size that you infer comes out negative. Is the -1 in your product of known sizes?",
-        {"elements // known": "-elements // known"},
+    *in_place_of(
+        "raise ValueError",
+        "When the target does not fit, use `raise ValueError(...)`.",
+        ("refusal=never", "You never refuse a target.", "str"),
+        ("refusal=None", "You return `None` in place of an error.", "return None and "),
+        ("refusal=returned", "You return the error, and do not raise it.", "return ValueError"),
     ),
-    Mistake(
-        "refusal=never",
-        "You never refuse a target. Raise `ValueError` when it does not fit.",
-        {"raise ValueError": "str"},
-    ),
-    Mistake(
-        "refusal=None",
-        "You return `None` when the target does not fit. Use `raise ValueError(...)`.",
-        {"raise ValueError": "return None and "},
-    ),
-    Mistake(
-        "refusal=returned",
-        "You return the `ValueError`. It has to be raised: `raise ValueError(...)`.",
-        {"raise": "return"},
-    ),
-    Mistake(
-        "returns_the_missing_size",
-        "You return only the size that the -1 stands for. Return the whole target, filled in.",
-        {"return tuple(": "return max(", "else size for": "else 0 for"},
-    ),
-]
-
-INFER_SHAPE = Exercise(
-    infer_shape,
-    Drawn("infer_shape", target_case, per_size=50),
-    hard=HARD_TARGETS,
-    mistakes=INFER_SHAPE_MISTAKES,
+    per_size=50,
+    hard=[
+        ((2, 3), (-1, -1, -1)),
+        ((2, 3, 2, 3, 2, 5), (3, 2, 2, 3, -1, 2)),
+        ((2, 3, 224, 225), (2, -1)),
+        ((200_001,), (200_000, -1)),  # these two very nearly fit
+        ((200_001,), (200_000,)),
+    ],
     hints=[
         "You need two products: the elements of `shape`, and the sizes of `target` other than -1.",
         "With no -1 the two must be equal. With one, the second must divide the first.",
         "Before you divide, refuse a second -1 and a product of 0.",
     ],
     raises=ValueError,
-    verify=False,
 )
 
 EXERCISES = [INDEX_AT, CHANNELS_FIRST, INFER_SHAPE]

@@ -4,11 +4,11 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import FIXED_START, Drawn, numbers, some_shape, ways
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, numbers, some_shape, ways
 
 
 def reduced_shape(shape, axis, keepdims):
@@ -33,14 +33,9 @@ def axis_case(rng: Random, size: int) -> Arguments:
     return shape, axis, rng.choice([False, True])
 
 
-HARD_SHAPES = [
-    ((2, 0, 3), 0, False),  # an empty axis that is not the one named must stay
-    ((2, 3, 4, 5, 6, 7), 5, False),
-    ((2, 3, 4, 5, 6, 7), -6, True),
-    ((300, 2, 300), -1, False),
-]
-
-REDUCED_SHAPE_MISTAKES = [
+REDUCED_SHAPE = exercise(
+    reduced_shape,
+    axis_case,
     Mistake(
         "finds=no_negatives",
         "A negative axis leaves your shape unchanged. Add the number of axes to it first.",
@@ -52,71 +47,47 @@ REDUCED_SHAPE_MISTAKES = [
         "number of axes to a negative axis first.",
         {"tuple(sizes)": "shape[:axis] + (1,) * keepdims + shape[axis + 1:]"},
     ),
-    Mistake(
+    *ways(
         "finds=by_size",
-        "You remove the first axis of that size, as `list.remove` does. Remove it by its index.",
+        "You find the axis by its size, but others may have that size too. Remove it by its index.",
         {"del sizes[axis]": "sizes.remove(shape[axis])"},
-    ),
-    Mistake(
-        "finds=always_last",
-        "You ignore `axis`, and always reduce the last one.",
-        {"[axis]": "[-1]"},
-    ),
-    Mistake(
-        "keeps=never",
-        "You drop the axis even when `keepdims` is true.",
-        {"if keepdims": "if False"},
-    ),
-    Mistake(
-        "keeps=always",
-        "You keep the axis at size 1 even when `keepdims` is false.",
-        {"if keepdims": "if True"},
-    ),
-    Mistake(
-        "keeps=opposite",
-        "You swap the two cases of `keepdims`.",
-        {"if keepdims": "if not keepdims"},
-    ),
-    Mistake(
-        "keeps=whole",
-        "With `keepdims`, you leave the axis at its full size. It stays with size 1.",
-        {"] = 1": "] *= 1"},
+        {"del sizes[axis]": "sizes = [n for n in sizes if n != shape[axis]]"},
     ),
     Mistake(
         "drops_every_one",
         "You drop every axis of size 1, as `squeeze` does. Only the named axis goes away.",
         {"del sizes[axis]": "sizes[axis] = 1; sizes = [n for n in sizes if n != 1]"},
     ),
-    Mistake(
-        "drops_every_equal_size",
-        "You drop every axis that has the same size as the named one. Go by position.",
-        {"del sizes[axis]": "sizes = [n for n in sizes if n != shape[axis]]"},
+    *in_place_of(
+        "if keepdims",
+        "With `keepdims` the axis stays, with size 1. Without it, the axis goes.",
+        ("keeps=never", "You always drop the axis.", "if False"),
+        ("keeps=always", "You always keep the axis, at size 1.", "if True"),
+        ("keeps=opposite", "You swap the two cases of `keepdims`.", "if not keepdims"),
     ),
-]
-
-REDUCED_SHAPE = Exercise(
-    reduced_shape,
-    Drawn("reduced_shape", axis_case),
-    hard=HARD_SHAPES,
-    mistakes=REDUCED_SHAPE_MISTAKES,
+    Mistake(
+        "keeps=whole",
+        "With `keepdims`, you leave the axis at its full size. It stays with size 1.",
+        {"] = 1": "] *= 1"},
+    ),
+    hard=[
+        ((2, 0, 3), 0, False),  # an empty axis that is not the one named must stay
+        ((2, 3, 4, 5, 6, 7), 5, False),
+        ((2, 3, 4, 5, 6, 7), -6, True),
+        ((300, 2, 300), -1, False),
+    ],
     hints=[
         "Turn the shape into a list, which you can change.",
         "Both `sizes[axis] = 1` and `del sizes[axis]` understand a negative axis.",
     ],
-    verify=False,
 )
 
 # These edit the loop that `argmax` and `argmin_last` share.
 SCAN_MISTAKES = [
-    Mistake(
+    *ways(
         "scan=never_updates",
-        "A later value wins even when an earlier one was better. Do you update the best value "
-        "along with its index?",
+        "You do not compare with the best value so far. Update that along with its index.",
         {"best, winner = row[i], i": "winner = i"},
-    ),
-    Mistake(
-        "scan=against_first",
-        "You compare each value with the first, not with the best so far.",
         {"best, winner = row[i], i": "best, winner = row[0], i"},
     ),
     Mistake(
@@ -124,15 +95,11 @@ SCAN_MISTAKES = [
         "You compare each value with its neighbour, not with the best so far.",
         {" best:": " (row[i - 1] if i else best):"},
     ),
-    Mistake(
-        "scan=but_last",
-        "The last value is never used. Does your loop stop too early?",
-        {"len(row)": "len(row) - 1"},
-    ),
-    Mistake(
-        "scan=but_first",
-        "You skip the first value, but do not start from it either.",
-        {"range(": "range(1, "},
+    *in_place_of(
+        "len(row))",
+        "Check where your loop starts and stops.",
+        ("scan=but_last", "You never use the last value.", "len(row) - 1)"),
+        ("scan=but_first", "You skip the first value, but do not start from it.", "1, len(row))"),
     ),
 ]
 
@@ -166,28 +133,15 @@ def argmax_case(rng: Random, size: int) -> Arguments:
     return numbers(rng, rows, columns), rng.randint(0, 1)
 
 
-HARD_TABLES = [
-    # Any fixed start acts as one of the two that `start=fixed` tries.
-    (np.array([[-3e6, -1.5e6, -2e6]]), 1),
-    (np.array([[-3e300, -1e300, -2e300]]), 1),
-    (np.array([[-3e300], [-1e300], [-2e300]]), 0),
-    (np.array([[1e-9, 3e-9, 2e-9]]), 1),
-    (np.array([[16_777_216.0], [16_777_217.0]]), 0),  # equal as float32
-    (np.arange(300.0).reshape(1, 300), 1),  # an index that overflows uint8
-]
-
-ARGMAX_MISTAKES = [
-    Mistake(
-        "along=other",
-        "You reduce the other axis. `axis` is the one that disappears: 0 searches down each "
-        "column.",
-        {"axis == 1": "axis == 0"},
-    ),
-    Mistake(
-        "along=always_0", "Whatever `axis` is, you search down the columns.", {"axis == 1": "False"}
-    ),
-    Mistake(
-        "along=always_1", "Whatever `axis` is, you search along the rows.", {"axis == 1": "True"}
+ARGMAX = exercise(
+    argmax,
+    argmax_case,
+    *in_place_of(
+        "axis == 1",
+        "`axis` is the one that disappears: 0 searches down each column, and 1 along each row.",
+        ("along=other", "You reduce the other axis.", "axis == 0"),
+        ("along=always_0", "Whatever `axis` is, you search down the columns.", "False"),
+        ("along=always_1", "Whatever `axis` is, you search along the rows.", "True"),
     ),
     Mistake(
         "along=flat",
@@ -200,25 +154,12 @@ ARGMAX_MISTAKES = [
         "replace the best, as it does with `>=`.",
         {">": ">="},
     ),
-    *ways(
-        "start=zero",
-        "You start the maximum at 0, so a negative value can never win. Start from the first "
-        "value.",
-        {"-np.inf": "0"},
-        {"-np.inf, 0": "0, -1"},
-    ),
-    *ways(
-        "start=minus_one",
-        "You start the maximum at -1, so a lower value can never win. Start from the first value.",
-        {"-np.inf": "-1"},
-        {"-np.inf, 0": "-1, -1"},
-    ),
-    *ways(
-        "start=fixed",
-        FIXED_START,
-        {"-np.inf": "-999"},
-        {"-np.inf": "-1e9"},
-        {"-np.inf, 0": "-1e9, -1"},
+    *in_place_of(
+        "-np.inf, 0",
+        "A lower value can then never win. Start from the first value.",
+        ("start=zero", "You start the maximum at 0.", "0, 0", "0, -1"),
+        ("start=minus_one", "You start the maximum at -1.", "-1, 0", "-1, -1"),
+        ("start=fixed", "You start at a fixed low number.", "-999, 0", "-1e9, 0", "-1e9, -1"),
     ),
     Mistake(
         "seeks=smallest",
@@ -228,8 +169,8 @@ ARGMAX_MISTAKES = [
     *ways(
         "scan=carries_best",
         "You carry the best value from one line into the next. Reset it for each.",
-        {"= []": "= []; best = -np.inf", "-np.inf, 0": "best, 0"},
-        {"= []": "= []; best, winner = -np.inf, 0", "-np.inf, 0": "best, winner"},
+        {"= []": "= []; best, winner = -np.inf, 0", "= -np.inf, 0": "= best, 0"},
+        {"= []": "= []; best, winner = -np.inf, 0", "= -np.inf, 0": "= best, winner"},
     ),
     *SCAN_MISTAKES,
     Mistake(
@@ -237,24 +178,21 @@ ARGMAX_MISTAKES = [
         "You return the values themselves, not their indices.",
         {"append(winner)": "append(best)"},
     ),
-    Mistake(
-        "gives=one_entry",
-        "You give the winner of the first line only. Is `return` inside the loop?",
-        {"    return": "        return"},
-    ),
-]
-
-ARGMAX = Exercise(
-    argmax,
-    Drawn("argmax", argmax_case),
-    hard=HARD_TABLES,
-    mistakes=ARGMAX_MISTAKES,
+    usual.returns_early("gives=one_entry", "the first line"),
+    hard=[
+        # Any fixed start acts as one of the two that `start=fixed` tries.
+        (np.array([[-3e6, -1.5e6, -2e6]]), 1),
+        (np.array([[-3e300, -1e300, -2e300]]), 1),
+        (np.array([[-3e300], [-1e300], [-2e300]]), 0),
+        (np.array([[1e-9, 3e-9, 2e-9]]), 1),
+        (np.array([[16_777_216.0], [16_777_217.0]]), 0),  # equal as float32
+        (np.arange(300.0).reshape(1, 300), 1),  # an index that overflows uint8
+    ],
     hints=[
         "Solve one row first: keep the index of the best value so far, starting with 0.",
         "Only a greater value replaces the best, so the first wins a tie.",
         "The columns of `x` are the rows of `x.T`, so one loop works for both axes.",
     ],
-    verify=False,
 )
 
 
@@ -277,16 +215,9 @@ def row_case(rng: Random, size: int) -> Arguments:
     return (numbers(rng, rng.randint(1, size + 2)),)
 
 
-HARD_ROWS = [
-    # Any fixed start acts as one of the two that `start=fixed` tries.
-    (np.array([200.0, 150, 180]),),
-    (np.array([3e300, 1e300, 2e300]),),
-    (np.array([2e-9, 1e-9, 3e-9]),),
-    (np.array([-16_777_217.0, -16_777_216.0]),),  # equal as float32
-    (np.array([2.0, 1, 3] * 100),),  # long enough for an unstable sort to reorder ties
-]
-
-ARGMIN_LAST_MISTAKES = [
+ARGMIN_LAST = exercise(
+    argmin_last,
+    row_case,
     Mistake(
         "ties=first",
         "You let the first of equal values win a tie, as NumPy does. Here the last must.",
@@ -297,48 +228,36 @@ ARGMIN_LAST_MISTAKES = [
         "You find the largest value, which is argmax. Look for the smallest.",
         {"<=": ">=", "np.inf": "-np.inf"},
     ),
-    *ways(
-        "start=zero",
-        "You start the best value at 0, which may beat them all. Start from the first value.",
-        {"np.inf": "0"},
-        {"np.inf, 0": "0, -1"},
-    ),
-    *ways(
-        "start=fixed",
-        "You start the best value at a fixed number, and all the values can be higher. Start from "
-        "`np.inf`.",
-        {"np.inf": "100"},
-        {"np.inf": "1e9"},
-        {"np.inf, 0": "1e9, -1"},
+    *in_place_of(
+        "np.inf, 0",
+        "All the values may be higher. Start from the first value.",
+        ("start=zero", "You start the minimum at 0.", "0, 0", "0, -1"),
+        ("start=fixed", "You start the minimum at a fixed number.", "100, 0", "1e9, 0", "1e9, -1"),
     ),
     *SCAN_MISTAKES,
-    Mistake(
-        "gives=value",
-        "You return the value itself, not its index.",
-        {"return winner": "return best"},
+    *in_place_of(
+        "return winner",
+        "Return the winner's index in `row`, from 0 to `len(row) - 1`.",
+        ("gives=value", "You return the value itself.", "return best"),
+        (
+            "gives=from_end",
+            "You return the index in the reversed row, which `len(row) - 1 - index` turns back.",
+            "return len(row) - 1 - winner",
+        ),
+        ("gives=from_one", "Your index is one too high.", "return winner + 1"),
     ),
-    Mistake(
-        "gives=from_end",
-        "You return the index in the reversed row. Turn it back: `len(row) - 1 - index`.",
-        {"return winner": "return len(row) - 1 - winner"},
-    ),
-    Mistake(
-        "gives=from_one",
-        "Your index is one too high. The last one is `len(row) - 1`.",
-        {"return winner": "return winner + 1"},
-    ),
-]
-
-ARGMIN_LAST = Exercise(
-    argmin_last,
-    Drawn("argmin_last", row_case),
-    hard=HARD_ROWS,
-    mistakes=ARGMIN_LAST_MISTAKES,
+    hard=[
+        # Any fixed start acts as one of the two that `start=fixed` tries.
+        (np.array([200.0, 150, 180]),),
+        (np.array([3e300, 1e300, 2e300]),),
+        (np.array([2e-9, 1e-9, 3e-9]),),
+        (np.array([-16_777_217.0, -16_777_216.0]),),  # equal as float32
+        (np.array([2.0, 1, 3] * 100),),  # long enough for an unstable sort to reorder ties
+    ],
     hints=[
         "It is the loop of argmax, with another comparison.",
         "For the last to win, an equal value must replace the best too.",
     ],
-    verify=False,
 )
 
 EXERCISES = [REDUCED_SHAPE, ARGMAX, ARGMIN_LAST]

@@ -4,11 +4,11 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import Drawn, numbers, ways
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, numbers, ways
 
 
 def tie_mistakes(lower: str, count: str, rank_in_order: str, scores: str) -> list[Mistake]:
@@ -24,27 +24,17 @@ def tie_mistakes(lower: str, count: str, rank_in_order: str, scores: str) -> lis
         return {count: rank_in_order.format(order.format(scores))}
 
     return [
-        Mistake(
-            "ties=last",
-            "You let the higher class win a tie, as a reversed ascending sort does; the lower "
-            "must win.",
-            {lower: lower.replace("<", ">")},
-        ),
-        Mistake(
-            "ties=correct",
-            "You let the true class win every tie, as TensorFlow does; the lower class must win.",
-            {lower: "False"},
-        ),
-        Mistake(
-            "ties=wrong",
-            "You let the true class lose every tie; the lower class must win.",
-            {lower: lower.replace("<", "!=")},
-        ),
-        Mistake(
-            "ties=itself_too",
-            "You count every equal score as ahead, even the true class's own. An equal score is "
-            "ahead only if its class number is lower.",
-            {lower: "True"},
+        *in_place_of(
+            lower,
+            "An equal score is ahead only if its class number is lower.",
+            (
+                "ties=last",
+                "You let the higher class win a tie, as a reversed ascending sort does.",
+                lower.replace("<", ">"),
+            ),
+            ("ties=correct", "You let the true class win every tie, as TensorFlow does.", "False"),
+            ("ties=wrong", "You let the true class lose every tie.", lower.replace("<", "!=")),
+            ("ties=itself_too", "You count every equal score, even the true class's own.", "True"),
         ),
         Mistake(
             "ties=unstable",
@@ -96,16 +86,9 @@ def rank_case(rng: Random, size: int) -> Arguments:
     return numbers(rng, classes), rng.randrange(classes)
 
 
-HARD_ROWS = [
-    (np.array([4.0]), 0),
-    (np.array([1e-9, 3e-9, 2e-9]), 2),
-    (np.array([16_777_216.0, 16_777_217.0]), 1),  # equal as float32
-    (np.array([1e300, 1e300, -1e300]), 1),  # adding an epsilon cannot break this tie
-    (np.array([-3e300, -1e300, -2e300]), 2),
-    (np.arange(300.0), 1),  # a rank that overflows uint8
-]
-
-RANK_OF_MISTAKES = [
+RANK_OF = exercise(
+    rank_of,
+    rank_case,
     *tie_mistakes("other < label", "return ahead", "return list({}).index(label)", "scores"),
     Mistake(
         "base=one",
@@ -125,58 +108,37 @@ RANK_OF_MISTAKES = [
         "You compare the scores with `label`, which is a class number. Use `scores[label]`.",
         {"scores[label]": "label"},
     ),
-    Mistake(
-        "looks_at_class_zero_only",
-        "You compare the true class with class 0 only. Is `return` inside the loop?",
-        {"    return": "        return"},
-    ),
-]
-
-RANK_OF = Exercise(
-    rank_of,
-    Drawn("rank_of", rank_case),
-    hard=HARD_ROWS,
-    mistakes=RANK_OF_MISTAKES,
+    usual.returns_early("looks_at_class_zero_only", "class 0"),
+    hard=[
+        (np.array([4.0]), 0),
+        (np.array([1e-9, 3e-9, 2e-9]), 2),
+        (np.array([16_777_216.0, 16_777_217.0]), 1),  # equal as float32
+        (np.array([1e300, 1e300, -1e300]), 1),  # adding an epsilon cannot break this tie
+        (np.array([-3e300, -1e300, -2e300]), 2),
+        (np.arange(300.0), 1),  # a rank that overflows uint8
+    ],
     hints=[
         "There is no need to sort: compare each score with `scores[label]`, and count.",
         "An equal score counts only if its class number is below `label`.",
     ],
-    verify=False,
 )
 
 # Shared with `accuracy_no_loop`, whose solution must hold the same text.
 HIT_MISTAKES = [
-    Mistake("top=one", "You ignore `k`, and count only the best class (top-1).", {"< k": "< 1"}),
-    Mistake(
-        "top=more",
-        "You accept the top k + 1 classes. A hit has fewer than `k` classes ahead of it.",
-        {"< k": "<= k"},
+    *in_place_of(
+        "< k",
+        "A hit has fewer than `k` classes ahead of it, and no class is ahead of itself.",
+        ("top=one", "You ignore `k`, and count only the best class (top-1).", "< 1"),
+        ("top=more", "You accept the top k + 1 classes.", "<= k"),
+        ("top=fewer", "You accept only the top k - 1 classes.", "< k - 1"),
     ),
-    Mistake(
-        "top=fewer",
-        "You accept only the top k - 1 classes. Are you counting the true class as ahead of "
-        "itself?",
-        {"< k": "< k - 1"},
-    ),
-    Mistake(
-        "gives=count",
-        "You return the count of hits. Divide it by the number of samples.",
-        {" / len(labels)": ""},
-    ),
-    Mistake(
-        "gives=percent",
-        "You return a percentage. Return a fraction from 0 to 1.",
-        {"return hits": "return 100 * hits"},
-    ),
-    Mistake(
-        "gives=over_classes",
-        "You divide by the number of classes, not by the number of samples.",
-        {"/ len(labels)": "/ scores.shape[1]"},
-    ),
-    Mistake(
-        "gives=over_k",
-        "You divide by N × k, as a mean over all the top k does. A sample counts once.",
-        {"/ len(labels)": "/ len(labels) / k"},
+    *in_place_of(
+        "/ len(labels)",
+        "Divide the hits by the number of samples, to get a fraction from 0 to 1.",
+        ("gives=count", "You return the count of hits.", ""),
+        ("gives=percent", "You return a percentage.", "/ len(labels) * 100"),
+        ("gives=over_classes", "You divide by the number of classes.", "/ scores.shape[1]"),
+        ("gives=over_k", "You divide by N × k, as a mean of the top k does.", "/ len(labels) / k"),
     ),
 ]
 
@@ -221,33 +183,28 @@ HARD_TABLES = [
     (np.array([[1.0, 2]] * 300), np.array([0] + [1] * 299), 1),  # and so does this hit count
 ]
 
-ACCURACY_MISTAKES = [
+ACCURACY = exercise(
+    accuracy,
+    accuracy_case,
     *tie_mistakes("other < label", "if ahead", "if list({}).index(label)", "row"),
     *HIT_MISTAKES,
-    Mistake(
-        "counts=first",
-        "You count only the first sample. Is `return` inside the loop?",
-        {"    return": "        return"},
-    ),
+    usual.returns_early("counts=first", "the first sample"),
     Mistake(
         "counts=last",
         "You count only the last sample. Is the count reset inside the loop, or added to only "
         "after it?",
         {"        if ahead": "    if ahead"},
     ),
-]
-
-ACCURACY = Exercise(
-    accuracy,
-    Drawn("accuracy", accuracy_case, per_size=30),
+    usual.never_resets(
+        "count of classes ahead", "sample", {"ahead = 0": "pass", "hits = 0": "hits = ahead = 0"}
+    ),
+    per_size=30,
     hard=HARD_TABLES,
-    mistakes=ACCURACY_MISTAKES,
     hints=[
         "For each sample, count the classes that are ahead of the true class.",
         "A class is ahead if its score is higher, or equal with a lower class number.",
         "A sample is a hit if fewer than `k` are ahead. Divide the hits by the number of samples.",
     ],
-    verify=False,
 )
 
 
@@ -272,72 +229,52 @@ def batches_case(rng: Random, size: int) -> Arguments:
     return accuracies, sizes
 
 
-HARD_BATCHES = [
-    ([0.29], [100]),  # in floats, 0.29 × 100 is just under 29
-    ([0.07], [100]),  # and 0.07 × 100 is just over 7
-    ([1 / 3, 1 / 7], [3, 7]),
-    ([1.0, 0.0], [1, 29_999]),
-    ([0.5] * 149 + [1.0], [2] * 149 + [300]),
-]
-
-OVERALL_ACCURACY_MISTAKES = [
+OVERALL_ACCURACY = exercise(
+    overall_accuracy,
+    batches_case,
     Mistake(
         "weights=equal",
         "You give every batch the same weight. A larger batch must count more.",
         {" * size": "", "sum(sizes)": "len(sizes)"},
     ),
-    Mistake(
-        "weights=truncated",
-        "You cut each batch's hits down to a whole number. In floats, 0.29 × 100 is just under "
-        "29, so a hit is lost. Leave the product as it is.",
-        {"fraction * size": "int(fraction * size)"},
-    ),
-    Mistake(
-        "weights=none",
-        "You add up the fractions. Multiply each by its batch's size, to get its hits.",
-        {" * size": ""},
+    *in_place_of(
+        "fraction * size",
+        "A batch's hits are its fraction times its size: use that product as it is.",
+        ("weights=none", "You add up the fractions.", "fraction"),
+        (
+            "weights=truncated",
+            "You cut each batch's hits down to a whole number. In floats, 0.29 × 100 is just under "
+            "29, so a hit is lost.",
+            "int(fraction * size)",
+        ),
     ),
     Mistake(
         "counts=last", "You count only the last batch's hits. Add them up as you go.", {"+=": "="}
     ),
-    Mistake(
-        "over=batches",
-        "You divide by the number of batches, not by the number of samples.",
-        {"sum(sizes)": "len(sizes)"},
-    ),
-    Mistake(
-        "over=last",
-        "You divide by the last batch's size, not by the number of all the samples.",
-        {"sum(sizes)": "size"},
-    ),
-    Mistake(
-        "over=first",
-        "You take every batch to be as large as the first. Add up the sizes.",
-        {"sum(sizes)": "(sizes[0] * len(sizes))"},
-    ),
-    Mistake("over=nothing", "You never divide by the number of samples.", {" / sum(sizes)": ""}),
-    Mistake(
-        "gives=percent",
-        "You return a percentage. Return a fraction from 0 to 1.",
-        {"return hits": "return 100 * hits"},
+    *in_place_of(
+        "/ sum(sizes)",
+        "Divide the hits by the number of all the samples, to get a fraction from 0 to 1.",
+        ("over=batches", "You divide by the number of batches.", "/ len(sizes)"),
+        ("over=last", "You divide by the last batch's size.", "/ size"),
+        ("over=nothing", "You never divide.", ""),
+        ("gives=percent", "You return a percentage.", "/ sum(sizes) * 100"),
     ),
     Mistake(
         "gives_the_first_batch",
         "You return the accuracy of the first batch alone. Is `return` inside the loop?",
         {"hits / sum(sizes)": "accuracies[0]"},
     ),
-]
-
-OVERALL_ACCURACY = Exercise(
-    overall_accuracy,
-    Drawn("overall_accuracy", batches_case),
-    hard=HARD_BATCHES,
-    mistakes=OVERALL_ACCURACY_MISTAKES,
+    hard=[
+        ([0.29], [100]),  # in floats, 0.29 × 100 is just under 29
+        ([0.07], [100]),  # and 0.07 × 100 is just over 7
+        ([1 / 3, 1 / 7], [3, 7]),
+        ([1.0, 0.0], [1, 29_999]),
+        ([0.5] * 149 + [1.0], [2] * 149 + [300]),
+    ],
     hints=[
         "Turn each batch's fraction back into a count of hits.",
         "Add up the hits, add up the sizes, and divide once.",
     ],
-    verify=False,
 )
 
 EXERCISES = [RANK_OF, ACCURACY, OVERALL_ACCURACY]

@@ -5,65 +5,34 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import (
-    FIRST_ROW_ONLY,
-    TRUNCATED,
-    Drawn,
-    loop_mistakes,
-    numbers,
-    shuffled,
-    ways,
-)
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, numbers, shuffled, ways
 
 
-def rounds_as(expression: str) -> dict[str, str]:
-    """Return the edits that make the solution round with this expression."""
-    return {"math.ceil(value - 0.5)": expression, "math.floor(value + 0.5)": expression}
+def rounds(way: str, did: str, expression: str) -> Mistake:
+    """Return the mistake of rounding with this expression, on both sides of zero."""
+    sentence = f"{did} ROI pooling rounds to the nearest number, and a half away from zero."
+    edits = {"math.ceil(value - 0.5)": expression, "math.floor(value + 0.5)": expression}
+    return Mistake(f"rounding={way}", sentence, edits)
 
 
 # Shared with `roi_pool`, whose solution must hold the same text.
 ROUNDING_MISTAKES = [
-    Mistake(
-        "rounding=half_even",
-        "You round 2.5 to 2, as Python's `round` and `np.round` do (halves go to the even "
-        "number); ROI pooling rounds halves away from zero.",
-        rounds_as("round(value)"),
+    rounds(
+        "half_even", "You round 2.5 to 2, as Python's `round` and `np.round` do.", "round(value)"
     ),
-    Mistake(
-        "rounding=truncate",
-        "You truncate, as `int` does, so 2.75 becomes 2; ROI pooling rounds to the nearest number.",
-        rounds_as("int(value)"),
-    ),
-    Mistake(
-        "rounding=add_half",
-        "You round as `int(value + 0.5)` does, which is right only above zero: it turns -2 into "
-        "-1.",
-        rounds_as("int(value + 0.5)"),
-    ),
-    Mistake(
-        "rounding=half_up",
-        "You round halves up, so -0.5 becomes 0; ROI pooling rounds halves away from zero, to -1.",
-        rounds_as("math.floor(value + 0.5)"),
-    ),
-    Mistake(
-        "rounding=floor",
-        "You round down, so 2.75 becomes 2; ROI pooling rounds to the nearest number.",
-        rounds_as("math.floor(value)"),
-    ),
-    Mistake(
-        "rounding=truncate_below_zero",
-        "Below zero you only drop the fraction, so -2.75 becomes -2. The nearest number is -3.",
-        {"value - 0.5": "value"},
-    ),
-    Mistake(
-        "rounding=floor_below_zero",
-        "Below zero you go too far down, as `floor(value - 0.5)` does: -2.25 becomes -3. Below "
-        "zero, use `ceil(value - 0.5)`.",
-        {"ceil(value": "floor(value"},
+    rounds("truncate", "You truncate, as `int` does, so 2.75 becomes 2.", "int(value)"),
+    rounds("add_half", "You turn -2 into -1, as `int(value + 0.5)` does.", "int(value + 0.5)"),
+    rounds("half_up", "You round halves up, so -0.5 becomes 0.", "math.floor(value + 0.5)"),
+    rounds("floor", "You round down, so 2.75 becomes 2.", "math.floor(value)"),
+    *in_place_of(
+        "ceil(value - 0.5)",
+        "Below zero, use `ceil(value - 0.5)`.",
+        ("rounding=truncate_below_zero", "You round -2.75 to -2, as `int` does.", "ceil(value)"),
+        ("rounding=floor_below_zero", "You round -2.25 down to -3.", "floor(value - 0.5)"),
     ),
 ]
 
@@ -87,43 +56,34 @@ def rounding_case(rng: Random, size: int) -> Arguments:
 
 
 NEARLY_A_HALF = 2.499999999999
-
 NEAR_VALUES = [3, -2, 0.0, 1e-9, 0.49, -0.49, 0.51, -0.51, NEARLY_A_HALF, -NEARLY_A_HALF]
-
 FAR_VALUES = [100.5, -1000.5, 16_777_217.0, -2_000_000_001.5]
 
-ROUND_HALF_AWAY_MISTAKES = [
+ROUND_HALF_AWAY = exercise(
+    round_half_away,
+    rounding_case,
     *ROUNDING_MISTAKES,
-    Mistake(
-        "rounding=ceil",
-        "You round up, so 2.25 becomes 3; ROI pooling rounds to the nearest number.",
-        rounds_as("math.ceil(value)"),
-    ),
+    rounds("ceil", "You round up, so 2.25 becomes 3.", "math.ceil(value)"),
     Mistake(
         "rounding=half_to_zero",
         "You round halves towards zero, so 2.5 becomes 2. Round a half away from zero.",
         {"value < 0": "value > 0"},
     ),
-    Mistake(
-        "rounding=round_after_half",
-        "You move the value by 0.5 and then round to the nearest number, so 2.25 becomes 3. After "
-        "the move, only drop the fraction, as `int` does.",
-        {"math.ceil": "round", "math.floor": "round"},
-    ),
     Mistake("sign=lost", "You lose the sign of a negative value.", {"math.ceil": "-math.ceil"}),
-]
-
-ROUND_HALF_AWAY = Exercise(
-    round_half_away,
-    Drawn("round_half_away", rounding_case),
     hard=[(value,) for value in NEAR_VALUES + FAR_VALUES],
-    mistakes=ROUND_HALF_AWAY_MISTAKES,
     hints=[
         "Python's `round` has another rule: try `round(0.5)`, `round(1.5)` and `round(2.5)`.",
         "Above zero, add 0.5 and round down. Below zero, subtract 0.5 and round up.",
     ],
-    verify=False,
 )
+
+
+def edges(way: str, did: str, start: str, stop: str) -> Mistake:
+    """Return the mistake of rounding a bin's start and stop with these two functions."""
+    sentence = f"{did} Round a bin's start down and its stop up, so that bins may overlap."
+    edits = {"math.floor(p": f"{start}(p", "math.ceil((p": f"{stop}((p"}
+    return Mistake(f"edges={way}", sentence, edits)
+
 
 # Shared with `roi_pool`, whose solution must hold the same text.
 BIN_MISTAKES = [
@@ -134,39 +94,24 @@ BIN_MISTAKES = [
         {"last - first + 1": "max(last - first, 1)"},
     ),
     Mistake(
-        "edges=floor",
-        "You round both edges of a bin down, as `int` and `//` do. Round a bin's start down and "
-        "its stop up, so that bins may overlap.",
-        {"ceil((p": "floor((p"},
-    ),
-    Mistake(
         "edges=whole_size",
         "You round the bin size down, as `//` does, so the bins do not fit the box. Keep its "
         "fraction, and round only the edges.",
         {"length / count": "(length // count)"},
     ),
-    Mistake(
-        "edges=nearest",
-        "You round a bin's edges to the nearest cell. Round a bin's start down and its stop up, "
-        "so that bins may overlap.",
-        {"math.floor(p": "round(p", "math.ceil((p": "round((p"},
+    edges(
+        "floor",
+        "You round both edges of a bin down, as `int` and `//` do.",
+        "math.floor",
+        "math.floor",
     ),
-    Mistake(
-        "edges=inward",
-        "You round a bin's start up and its stop down. Round a bin's start down and its stop up, "
-        "so that bins may overlap.",
-        {"floor(p": "ceil(p", "ceil((p": "floor((p"},
-    ),
-    Mistake(
-        "edges=stop_included",
-        "Each of your bins takes one cell too many. Rounded up, its stop is already one past the "
-        "last cell.",
-        {"stop = first": "stop = 1 + first"},
-    ),
-    Mistake(
-        "edges=stop_short",
-        "Each of your bins stops one cell short: its stop is one past the last cell.",
-        {"stop = first": "stop = -1 + first"},
+    edges("nearest", "You round a bin's edges to the nearest cell.", "round", "round"),
+    edges("inward", "You round a bin's edges inwards.", "math.ceil", "math.floor"),
+    *in_place_of(
+        "stop = first",
+        "Rounded up, a bin's stop is already one past its last cell.",
+        ("edges=stop_included", "Each of your bins takes one cell too many.", "stop = 1 + first"),
+        ("edges=stop_short", "Each of your bins stops one cell short.", "stop = -1 + first"),
     ),
     Mistake(
         "edges=floor_plus_1",
@@ -216,16 +161,13 @@ def edges_case(rng: Random, size: int) -> Arguments:
 
 # Thirds and fifths too, but at lengths where a float's last digit moves no edge. Lesson 9 is about
 # the other lengths, on which real frameworks disagree.
-HARD_SIDES = [(0, 3, 3), (0, 4, 3), (2, 8, 5), (0, 2, 8), (100, 200, 16), (-2000, -1001, 16)]
 
-BIN_EDGES_MISTAKES = [
+
+BIN_EDGES = exercise(
+    bin_edges,
+    edges_case,
     *BIN_MISTAKES,
-    Mistake(
-        "edges=ceil",
-        "You round both edges of a bin up. Round a bin's start down and its stop up, so that bins "
-        "may overlap.",
-        {"floor(p": "ceil(p"},
-    ),
+    edges("ceil", "You round both edges of a bin up.", "math.ceil", "math.ceil"),
     Mistake(
         "edges=same_size",
         "You add one whole size to each bin's start, but bins may differ in size. Calculate the "
@@ -237,25 +179,8 @@ BIN_EDGES_MISTAKES = [
         "You round a start as `int` does, which takes -0.5 up to 0. Use `math.floor`.",
         {"first + math.floor(": "int(first + "},
     ),
-    *ways(
-        "clips",
-        "You clip the bins at 0. Leave them as they are: `first` may be negative.",
-        {"(start, stop)": "(max(start, 0), stop)"},
-        {"(start, stop)": "(max(start, 0), max(stop, 0))"},
-    ),
-    Mistake(
-        "never_rounds",
-        "You leave the edges as fractions. Round a bin's start down, and its stop up.",
-        {"math.floor": "", "math.ceil": ""},
-    ),
-    *loop_mistakes("bin", "count", "bins.append"),
-]
-
-BIN_EDGES = Exercise(
-    bin_edges,
-    Drawn("bin_edges", edges_case),
-    hard=HARD_SIDES,
-    mistakes=BIN_EDGES_MISTAKES,
+    *usual.in_a_loop("bin", "count", "bins.append"),
+    hard=[(0, 3, 3), (0, 4, 3), (2, 8, 5), (0, 2, 8), (100, 200, 16), (-2000, -1001, 16)],
     hints=[
         "The length is `last - first + 1`. A bin is `length / count` long, which need not be "
         "whole.",
@@ -263,7 +188,6 @@ BIN_EDGES = Exercise(
         "count`.",
         "Use `math.floor` on the start and `math.ceil` on the stop, then add `first` to both.",
     ],
-    verify=False,
 )
 
 
@@ -339,23 +263,6 @@ def int_if_whole(value: float) -> float:
     return int(value) if value.is_integer() else value
 
 
-HARD_BOXES = [
-    (np.array([[-3e12, -2e12]]), (0, 0, 1, 0), 1, 1.0),
-    (np.array([[-3e35, -2e35]]), (0, 0, 1, 0), 1, 1.0),
-    (np.array([[0.00012, 0.00034]]), (0, 0, 1, 0), 1, 1.0),
-    (np.array([[1.0, 2, 3]]), (0, 0, 1.49, 0), 1, 1.0),
-    (np.array([[1.0, 2, 3]]), (0, 0, 3, 0), 1, 0.4),
-    (np.array([[1.0, 2, 3]]), (-0.75, 0, 2, 0), 2, 1.0),
-    (np.array([[1.0, 2, 3]]), (-0.25, 0, 2, 0), 2, 1.0),
-    (shuffled(2, 3), (-20, -20, 19, 19), 2, 1.0),
-    (shuffled(4, 5), (0, 0, 4, 3), 3, 1.0),
-    (shuffled(4, 4), (0, 0, 24, 40), 2, 1 / 16),
-    (shuffled(7, 14), (0, 0, 13, 6), 7, 1.0),
-    (shuffled(1, 40), (12, 0, 38, 0), 4, 1.0),
-    (shuffled(40, 1), (0, 12, 0, 38), 4, 1.0),
-]
-
-
 def before_cutting(line: str) -> dict[str, str]:
     """Return the edit that runs this line before a side is cut into bins."""
     return {"length =": f"{line}; length ="}
@@ -370,18 +277,10 @@ CELL_BY_CELL = (
     "np.array([feature_map[y, x] for y in range(top, bottom) for x in range(left, right)])"
 )
 
-ROI_POOL_MISTAKES = [
-    Mistake(
-        "scale=divide",
-        "You divide the box by `spatial_scale`. Multiply: a scale of 0.5 means a map half the "
-        "size.",
-        {"* spatial_scale": "/ spatial_scale"},
-    ),
-    Mistake(
-        "scale=ignore",
-        "You ignore `spatial_scale`. Multiply the corners by it before rounding.",
-        {" * spatial_scale": ""},
-    ),
+ROI_POOL = exercise(
+    roi_pool,
+    pool_case,
+    *usual.SCALE,
     *ways(
         "scale=after_rounding",
         "You round the corners before you scale them. Scale first, then round.",
@@ -401,14 +300,10 @@ ROI_POOL_MISTAKES = [
     ),
     *ways(
         "clip=none",
-        "You do not clip the bins at 0, and a negative index counts from the end. Keep each start "
-        "and stop between 0 and the map's size.",
+        "A start or a stop of yours can be negative, and then counts from the end. Keep both "
+        "between 0 and the map's size.",
         {"clip(start, size), clip(stop, size)": "start, stop"},
         {"max(index, 0)": "index"},
-    ),
-    Mistake(
-        "clip=start_only",
-        "You clip a bin's start at 0 but not its stop. A negative stop counts from the end.",
         {"clip(stop, size)": "min(stop, size)"},
     ),
     *ways(
@@ -423,18 +318,10 @@ ROI_POOL_MISTAKES = [
         "You clip a bin's start to the last cell, so a bin beyond the edge is not empty.",
         {"clip(start, size)": "clip(start, size - 1)"},
     ),
-    *ways(
-        "clip=other_side",
-        "You mix up height and width when you clip. The map's shape is (height, width).",
-        {"height, width =": "width, height ="},
-        {"size, width)": "size, height)"},
-        {"size, height)": "size, width)"},
+    *usual.swapped_sides(
+        "clip=other_side", {"size, width)": "size, height)"}, {"size, height)": "size, width)"}
     ),
-    Mistake(
-        "corners=yxyx",
-        "You swap x and y. In (x1, y1, x2, y2), x counts columns: a cell is `feature_map[y, x]`.",
-        {"x1, y1, x2, y2": "y1, x1, y2, x2"},
-    ),
+    Mistake("corners=yxyx", usual.SWAPPED_XY, {"x1, y1, x2, y2": "y1, x1, y2, x2"}),
     *ways(
         "corners=slices_xy",
         "You swap x and y when you read the map. Rows come first: `feature_map[top:bottom, "
@@ -447,11 +334,11 @@ ROI_POOL_MISTAKES = [
         "You read the box's last two numbers as a width and a height, but they are the far corner.",
         {"in box": "in (*box[:2], box[0] + box[2], box[1] + box[3])"},
     ),
-    Mistake(
-        "start=zero",
-        "Your maximum starts at 0, so a negative value never wins. Start it at `-np.inf`, and "
-        "give 0 only to a bin with no cells.",
-        {"cells.max()": "cells.max(initial=0)"},
+    *in_place_of(
+        "cells.max()",
+        "A bin gives its largest value, which may be negative. Only an empty bin gives 0.",
+        ("start=zero", "Your maximum starts at 0, not at `-np.inf`.", "cells.max(initial=0)"),
+        ("output=mean", "You take each bin's average.", "cells.mean()"),
     ),
     Mistake(
         "empty=error",
@@ -463,28 +350,28 @@ ROI_POOL_MISTAKES = [
         "You give an empty bin the low value that a maximum starts from. It must give 0.",
         {"np.zeros(": "-np.inf + np.zeros("},
     ),
-    Mistake(
-        "output=transposed",
-        "You return the grid transposed. Its first index goes down, along y.",
-        {"[i, j]": "[j, i]"},
-    ),
-    Mistake("output=integers", TRUNCATED, {"output_size))": "output_size), int)"}),
-    Mistake(
-        "output=mean",
-        "You take each bin's average, but this is max pooling.",
-        {"cells.max()": "cells.mean()"},
-    ),
-    FIRST_ROW_ONLY,
+    Mistake("output=transposed", usual.TRANSPOSED, {"[i, j]": "[j, i]"}),
+    Mistake("output=integers", usual.TRUNCATED, {"output_size))": "output_size), int)"}),
+    usual.returns_early("fills=first_row", "the first row of bins", "return out"),
     # Right ways to read a bin, which change what a mistake in its edges does.
     Mistake("compares", "", {"cells.size > 0": "top < bottom and left < right"}),
     Mistake("loops", "", {"feature_map[top:bottom, left:right]": CELL_BY_CELL}),
-]
-
-ROI_POOL = Exercise(
-    roi_pool,
-    Drawn("roi_pool", pool_case, per_size=35),
-    hard=HARD_BOXES,
-    mistakes=ROI_POOL_MISTAKES,
+    per_size=35,
+    hard=[
+        (np.array([[-3e12, -2e12]]), (0, 0, 1, 0), 1, 1.0),
+        (np.array([[-3e35, -2e35]]), (0, 0, 1, 0), 1, 1.0),
+        (np.array([[0.00012, 0.00034]]), (0, 0, 1, 0), 1, 1.0),
+        (np.array([[1.0, 2, 3]]), (0, 0, 1.49, 0), 1, 1.0),
+        (np.array([[1.0, 2, 3]]), (0, 0, 3, 0), 1, 0.4),
+        (np.array([[1.0, 2, 3]]), (-0.75, 0, 2, 0), 2, 1.0),
+        (np.array([[1.0, 2, 3]]), (-0.25, 0, 2, 0), 2, 1.0),
+        (shuffled(2, 3), (-20, -20, 19, 19), 2, 1.0),
+        (shuffled(4, 5), (0, 0, 4, 3), 3, 1.0),
+        (shuffled(4, 4), (0, 0, 24, 40), 2, 1 / 16),
+        (shuffled(7, 14), (0, 0, 13, 6), 7, 1.0),
+        (shuffled(1, 40), (12, 0, 38, 0), 4, 1.0),
+        (shuffled(40, 1), (0, 12, 0, 38), 4, 1.0),
+    ],
     hints=[
         "Use your first two functions: round the four scaled corners, then cut the rows (y) and "
         "the columns (x).",
@@ -493,7 +380,6 @@ ROI_POOL = Exercise(
         "A bin is `feature_map[top:bottom, left:right]`. Take its `.max()` only if its `.size` is "
         "not 0.",
     ],
-    verify=False,
 )
 
 EXERCISES = [ROUND_HALF_AWAY, BIN_EDGES, ROI_POOL]

@@ -5,43 +5,24 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import (
-    FIRST_ROW_ONLY,
-    TRUNCATED,
-    Drawn,
-    loop_mistakes,
-    numbers,
-    shuffled,
-    ways,
-)
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, numbers, shuffled, ways
 
 CLAMP = "y, x = min(max(y, 0), height - 1), min(max(x, 0), width - 1)"
+NEIGHBOURS = "min(top + 1, height - 1), min(left + 1, width - 1)"
+CEILINGS = "math.ceil(y), math.ceil(x)"
 # Shared with `roi_align`, whose solution must hold the same text.
 READING_MISTAKES = [
-    Mistake(
-        "weights=far",
-        "You weight each cell by its distance, so the farther one counts more. Use 1 minus the "
-        "distance.",
-        {"y - top, x - left": "1 - y + top, 1 - x + left"},
-    ),
-    Mistake(
-        "weights=floor",
-        "You read only the cell before the point. Blend it with the next one.",
-        {"y - top, x - left": "0, 0"},
-    ),
-    Mistake(
-        "weights=nearest",
-        "You read only the nearest cell. Blend the cells on both sides of the point.",
-        {"y - top, x - left": "round(y) - top, round(x) - left"},
-    ),
-    Mistake(
-        "weights=equal",
-        "You weight the cells equally, wherever the point lies between them.",
-        {"y - top, x - left": "0.5, 0.5"},
+    *in_place_of(
+        "y - top, x - left",
+        "Blend the cells on both sides of the point. Each one's weight is 1 minus its distance.",
+        ("weights=far", "You let the farther cell count more.", "1 - y + top, 1 - x + left"),
+        ("weights=floor", "You read only the cell before the point.", "0, 0"),
+        ("weights=nearest", "You read only the nearest cell.", "round(y) - top, round(x) - left"),
+        ("weights=equal", "You weight the cells equally, wherever the point lies.", "0.5, 0.5"),
     ),
     Mistake(
         "weights=from_nearest",
@@ -53,42 +34,26 @@ READING_MISTAKES = [
         "edge=unclamped",
         "On the last row or column you read a neighbour beyond the edge. Limit its index to size "
         "- 1, with `min`.",
-        {"min(top + 1, height - 1), min(left + 1, width - 1)": "top + 1, left + 1"},
+        {NEIGHBOURS: "top + 1, left + 1"},
         {"min(top + 1, height - 1)": "top + 1"},
         {"min(left + 1, width - 1)": "left + 1"},
     ),
-    Mistake(
+    *ways(
         "edge=weightless",
-        "On the last row or column your weights add up to 0. Do you take them from the limited "
-        "index? Take both from the point's fraction.",
+        "Your weights do not add up to 1 where both neighbours are the same cell: on the last row "
+        "or column, or where floor and ceil agree. Take both weights from the point's fraction.",
         {"1 - across": "right - x", "1 - down": "bottom - y"},
+        {NEIGHBOURS: CEILINGS, "1 - across": "right - x", "1 - down": "bottom - y"},
+        {NEIGHBOURS: CEILINGS, "+ across": "+ (1 - right + x)", "+ down": "+ (1 - bottom + y)"},
     ),
-    Mistake(
-        "edge=ceil_zero",
-        "At a whole number, floor and ceil are the same cell, and both your weights are 0. Take "
-        "both from the point's fraction.",
-        {
-            "min(top + 1, height - 1), min(left + 1, width - 1)": "math.ceil(y), math.ceil(x)",
-            "1 - across": "right - x",
-            "1 - down": "bottom - y",
-        },
-    ),
-    Mistake(
-        "edge=other_side",
-        "You mix up height and width at the edge. The map's shape is (height, width).",
-        {"height, width =": "width, height ="},
-    ),
+    *usual.swapped_sides("edge=other_side"),
     Mistake(
         "axes=crossed",
         "The top-right and bottom-left cells have each other's weight. y's fraction blends the "
         "rows, and x's the columns.",
         {"down, across =": "across, down ="},
     ),
-    Mistake(
-        "cells=xy",
-        "You swap x and y when you read a cell. The row comes first: `feature_map[y, x]`.",
-        {"feature_map[": "feature_map.T["},
-    ),
+    Mistake("axes=xy", usual.SWAPPED_XY, {"feature_map[": "feature_map.T["}),
     # Right ways to find the cells. They differ outside the map, where a mistake may put the point.
     Mistake("truncates", "", {"math.floor": "int"}),
     Mistake("clamps", "", {"top, left =": f"{CLAMP}; top, left ="}),
@@ -122,19 +87,9 @@ def point_case(rng: Random, size: int) -> Arguments:
     return feature_map, y, x
 
 
-HARD_POINTS = [
-    (np.array([[7.0]]), 0.0, 0.0),
-    (np.array([[7.0], [3]]), 0.25, 0.0),
-    (np.array([[1.0, 8], [4, 20]]), 1, 0),
-    (np.array([[1.0, 8], [4, 20]]), 0.123, 0.987),
-    (np.array([[1.0, 9000]]), 0.0, 0.001),
-    (np.array([[0.00012, 0.00034]]), 0.0, 0.25),
-    (np.array([[-3e12, -2e12]]), 0.0, 0.25),
-    (shuffled(2, 20), 0.25, 17.75),
-    (shuffled(20, 2), 17.75, 0.25),
-]
-
-BILINEAR_MISTAKES = [
+BILINEAR = exercise(
+    bilinear,
+    point_case,
     *READING_MISTAKES,
     *ways(
         "cells=one_wrong",
@@ -150,28 +105,18 @@ BILINEAR_MISTAKES = [
         "the cell before it.",
         {"y - top, x - left": "y, x"},
     ),
-    Mistake(
-        "edge=ceil_twice",
-        "At a whole number, floor and ceil are the same cell, and you count it twice. Take both "
-        "weights from the point's fraction.",
-        {
-            "min(top + 1, height - 1), min(left + 1, width - 1)": "math.ceil(y), math.ceil(x)",
-            "+ across": "+ (1 - right + x)",
-            "+ down": "+ (1 - bottom + y)",
-        },
-    ),
-    Mistake(
-        "axes=xy",
-        "You swap x and y. Here y comes first, and counts rows: `feature_map[y, x]`.",
-        {"map, y, x": "map, x, y"},
-    ),
-]
-
-BILINEAR = Exercise(
-    bilinear,
-    Drawn("bilinear", point_case),
-    hard=HARD_POINTS,
-    mistakes=BILINEAR_MISTAKES,
+    Mistake("axes=xy", usual.SWAPPED_XY, {"map, y, x": "map, x, y"}),
+    hard=[
+        (np.array([[7.0]]), 0.0, 0.0),
+        (np.array([[7.0], [3]]), 0.25, 0.0),
+        (np.array([[1.0, 8], [4, 20]]), 1, 0),
+        (np.array([[1.0, 8], [4, 20]]), 0.123, 0.987),
+        (np.array([[1.0, 9000]]), 0.0, 0.001),
+        (np.array([[0.00012, 0.00034]]), 0.0, 0.25),
+        (np.array([[-3e12, -2e12]]), 0.0, 0.25),
+        (shuffled(2, 20), 0.25, 17.75),
+        (shuffled(20, 2), 17.75, 0.25),
+    ],
     hints=[
         "Round y and x down to find the top-left cell. What is left over says how far past it the "
         "point is.",
@@ -179,25 +124,16 @@ BILINEAR = Exercise(
         "On the last row there is no row below: use `min(top + 1, height - 1)`, and likewise for "
         "columns.",
     ],
-    verify=False,
 )
 
 # Shared with `roi_align`, whose solution must hold the same text.
 SIDE_MISTAKES = [
-    Mistake(
-        "length=plus_one",
-        "You add 1 to the length, as ROI pooling does. Here it is just end - start.",
-        {"(end - start)": "(end - start + 1)"},
-    ),
-    Mistake(
-        "length=at_least_1",
-        "You raise a side that is shorter than 1 to 1, as `aligned=False` does. Leave it as it is.",
-        {"(end - start)": "max(end - start, 1)"},
-    ),
-    Mistake(
-        "length=end",
-        "You take the box's far end for its length. The length is end - start.",
-        {"(end - start)": "end"},
+    *in_place_of(
+        "(end - start)",
+        "Here the length is just end - start.",
+        ("length=plus_one", "You add 1 to the length, as ROI pooling does.", "(end - start + 1)"),
+        ("length=at_least_1", "You raise a length below 1 to 1.", "max(end - start, 1)"),
+        ("length=end", "You take the box's far end for its length.", "end"),
     ),
     Mistake(
         "length=floored",
@@ -235,37 +171,20 @@ def side_case(rng: Random, size: int) -> Arguments:
     return start, start + length, rng.randint(1, min(size, 4)), rng.randint(1, 3)
 
 
-HARD_SIDES = [
-    (1, 4, 2, 1),
-    (-2.5, 1.0, 2, 1),
-    (-9.0, -6.0, 1, 2),
-    (0.001, 0.002, 1, 2),
-    (0.3, 7.1, 7, 1),
-    (0.0, 10.0, 1, 5),
-    (1000.25, 3000.5, 2, 2),
-]
-
-SAMPLE_POINTS_MISTAKES = [
+SAMPLE_POINTS = exercise(
+    sample_points,
+    side_case,
     *SIDE_MISTAKES,
     Mistake(
         "origin=first_bin",
         "You give every bin the samples of the first. Bin p begins p bins later.",
         {" + p * bin_size": ""},
     ),
-    Mistake(
-        "origin=shifted",
-        "You subtract 0.5 from every point. Here nothing is shifted.",
-        {"bin_start + ": "bin_start - 0.5 + "},
-    ),
-    Mistake(
-        "place=edge",
-        "You sample at the start of each part. Use the middle of the part.",
-        {"(s + 0.5)": "s"},
-    ),
-    Mistake(
-        "place=half_a_cell",
-        "You add 0.5 to the start of each part, which is half a cell. Add half a part.",
-        {"(s + 0.5)": "0.5 + s"},
+    *in_place_of(
+        "(s + 0.5)",
+        "Take the middle of each part, which is half a part after its start.",
+        ("place=edge", "You sample at the start of each part.", "s"),
+        ("place=half_a_cell", "You add 0.5 to each part's start, which is half a cell.", "0.5 + s"),
     ),
     Mistake(
         "place=end_to_end",
@@ -281,19 +200,20 @@ SAMPLE_POINTS_MISTAKES = [
     Mistake(
         "output=flat", "You return one flat list. Return a list for each bin.", {"append": "extend"}
     ),
-    *loop_mistakes("bin", "bins", "points.append"),
-]
-
-SAMPLE_POINTS = Exercise(
-    sample_points,
-    Drawn("sample_points", side_case),
-    hard=HARD_SIDES,
-    mistakes=SAMPLE_POINTS_MISTAKES,
+    *usual.in_a_loop("bin", "bins", "points.append"),
+    hard=[
+        (1, 4, 2, 1),
+        (-2.5, 1.0, 2, 1),
+        (-9.0, -6.0, 1, 2),
+        (0.001, 0.002, 1, 2),
+        (0.3, 7.1, 7, 1),
+        (0.0, 10.0, 1, 5),
+        (1000.25, 3000.5, 2, 2),
+    ],
     hints=[
         "A bin is `(end - start) / bins` long, and bin p begins p of those after `start`.",
         "Sample s lies `(s + 0.5) / samples` of the way through its bin.",
     ],
-    verify=False,
 )
 
 
@@ -351,46 +271,23 @@ def align_case(rng: Random, size: int) -> Arguments:
     return numbers(rng, height, width), (x1, y1, x2, y2), count, scale
 
 
-HARD_BOXES = [
-    (np.array([[7.0]]), (0, 0, 1, 1), 1, 1.0),
-    (np.array([[0.00012, 0.00034]]), (0, 0, 1.5, 1), 1, 1.0),
-    (np.array([[-3e12, -2e12]]), (0, 0, 1.5, 1), 1, 1.0),
-    (shuffled(2, 2), (0.8, 0.7, 0.81, 0.73), 2, 1.0),
-    (shuffled(2, 3), (-2, -1, 5, 3), 1, 1.0),
-    (shuffled(3, 4), (9, 10, 50, 41), 3, 1 / 16),
-    (shuffled(3, 3), (2, 3, 8, 7), 7, 0.3),
-    (shuffled(2, 20), (12.3, 0.4, 19.1, 1.5), 2, 1.0),
-    (shuffled(20, 2), (0.4, 12.3, 1.5, 19.1), 2, 1.0),
-]
-
 SKIPS_THE_OUTSIDE = """def read(y, x):
         rows = range(math.floor(y), min(math.floor(y) + 2, height))
         columns = range(math.floor(x), min(math.floor(x) + 2, width))
         cells = [(i, j) for i in rows for j in columns]
         return sum((1 - abs(y - i)) * (1 - abs(x - j)) * feature_map[i, j] for i, j in cells)"""
 
-ROI_ALIGN_MISTAKES = [
-    Mistake(
-        "scale=divide",
-        "You divide the box by `spatial_scale`. Multiply.",
-        {"* spatial_scale": "/ spatial_scale"},
+ROI_ALIGN = exercise(
+    roi_align,
+    align_case,
+    *usual.SCALE,
+    *in_place_of(
+        "- 0.5",
+        "Scale the corners, and then subtract 0.5, which is half a cell of the map.",
+        ("shift=none", "You leave out the shift, as `aligned=False` does.", ""),
+        ("shift=before", "You subtract 0.5 before scaling.", "- 0.5 * spatial_scale"),
+        ("shift=added", "You add 0.5 to the corners.", "+ 0.5"),
     ),
-    Mistake(
-        "scale=ignore",
-        "You ignore `spatial_scale`. Multiply the corners by it.",
-        {" * spatial_scale": ""},
-    ),
-    Mistake(
-        "shift=none",
-        "You leave out the shift of half a cell, as `aligned=False` does. Subtract 0.5.",
-        {" - 0.5": ""},
-    ),
-    Mistake(
-        "shift=before",
-        "You subtract 0.5 before scaling. It is half a cell of the map, so it comes after.",
-        {"corner * spatial_scale - 0.5": "(corner - 0.5) * spatial_scale"},
-    ),
-    Mistake("shift=added", "You add 0.5 to the corners. Subtract it.", {"- 0.5": "+ 0.5"}),
     *ways(
         "corners=rounded",
         "You make the corners whole numbers, as ROI pooling does. RoIAlign rounds nothing.",
@@ -404,54 +301,40 @@ ROI_ALIGN_MISTAKES = [
         {"[corner": "[max(0, corner", " for corner": ") for corner"},
     ),
     *SIDE_MISTAKES,
-    Mistake(
-        "place=edge",
-        "You sample at the start of each bin. Its centre is half a bin on.",
-        {" + bin_size / 2": ""},
-    ),
-    Mistake(
-        "place=far_edge",
-        "You sample at the end of each bin. Its centre is half a bin back.",
-        {"bin_size / 2": "bin_size"},
-    ),
-    Mistake(
-        "place=half_a_cell",
-        "Each sample lies half a cell after the start of its bin, and not in its middle. Subtract "
-        "0.5 from the corners, and then go half a bin in.",
-        {"bin_size / 2": "0.5"},
+    *in_place_of(
+        "bin_size / 2",
+        "Subtract 0.5 from the corners, and then go half a bin in, to its centre.",
+        ("place=edge", "You sample at the start of each bin.", "0"),
+        ("place=far_edge", "You sample at the end of each bin.", "bin_size"),
+        ("place=half_a_cell", "Each sample lies half a cell after the start of its bin.", "0.5"),
     ),
     *READING_MISTAKES,
-    Mistake(
-        "axes=xy",
-        "You swap x and y. In (x1, y1, x2, y2), x counts columns: a cell is `feature_map[y, x]`.",
-        {"x1, y1, x2, y2": "y1, x1, y2, x2"},
-    ),
+    Mistake("axes=xy", usual.SWAPPED_XY, {"x1, y1, x2, y2": "y1, x1, y2, x2"}),
     Mistake(
         "axes=points_xy",
         "You read the map at (x, y), where (y, x) belongs. The row comes first, in `bilinear` too.",
         {"= read(y, x)": "= read(x, y)"},
     ),
-    Mistake(
-        "output=columns",
-        "Your result is transposed. Its rows follow y, and its columns x.",
-        {"[i, j]": "[j, i]"},
-    ),
-    Mistake("output=integers", TRUNCATED, {"output_size))\n": "output_size), int)\n"}),
-    FIRST_ROW_ONLY,
+    Mistake("output=columns", usual.TRANSPOSED, {"[i, j]": "[j, i]"}),
+    Mistake("output=integers", usual.TRUNCATED, {"output_size))\n": "output_size), int)\n"}),
+    usual.returns_early("fills=first_row", "the first row of bins", "return out"),
     Mistake("skips", "", {"def read(y, x):": SKIPS_THE_OUTSIDE}),
-]
-
-ROI_ALIGN = Exercise(
-    roi_align,
-    Drawn("roi_align", align_case),
-    hard=HARD_BOXES,
-    mistakes=ROI_ALIGN_MISTAKES,
+    hard=[
+        (np.array([[7.0]]), (0, 0, 1, 1), 1, 1.0),
+        (np.array([[0.00012, 0.00034]]), (0, 0, 1.5, 1), 1, 1.0),
+        (np.array([[-3e12, -2e12]]), (0, 0, 1.5, 1), 1, 1.0),
+        (shuffled(2, 2), (0.8, 0.7, 0.81, 0.73), 2, 1.0),
+        (shuffled(2, 3), (-2, -1, 5, 3), 1, 1.0),
+        (shuffled(3, 4), (9, 10, 50, 41), 3, 1 / 16),
+        (shuffled(3, 3), (2, 3, 8, 7), 7, 0.3),
+        (shuffled(2, 20), (12.3, 0.4, 19.1, 1.5), 2, 1.0),
+        (shuffled(20, 2), (0.4, 12.3, 1.5, 19.1), 2, 1.0),
+    ],
     hints=[
         "Work out the four corners first: `corner * spatial_scale - 0.5`.",
         "Your `sample_points`, with one sample, gives the centres along y and along x.",
         "Cell (i, j) of the result is your `bilinear` at the i-th y and the j-th x.",
     ],
-    verify=False,
 )
 
 EXERCISES = [BILINEAR, SAMPLE_POINTS, ROI_ALIGN]

@@ -4,11 +4,11 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import Drawn, loop_mistakes, numbers, shuffled, ways
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, numbers, shuffled, ways
 
 
 def add_border(row, lanes):
@@ -29,58 +29,28 @@ def row_case(rng: Random, size: int) -> Arguments:
     return numbers(rng, length), rng.choice([2, 3, 4, 4, 5, 8])
 
 
-HARD_ROWS = [
-    (np.array([4.0, 7]), 1),
-    (np.array([0.00012, 0.00034]), 4),
-    (np.array([-3e12, -2e12]), 4),
-    (np.array([4.0, 7]), 16),
-    (shuffled(7), 6),
-    (shuffled(70), 32),
-]
-
-ADD_BORDER_MISTAKES = [
-    Mistake(
-        "width=full",
-        "You add a whole load when the length already fits. Then add nothing.",
-        {"-len(row) % lanes": "lanes - len(row) % lanes"},
+ADD_BORDER = exercise(
+    add_border,
+    row_case,
+    *in_place_of(
+        "-len(row) % lanes",
+        "Add only what the last load lacks, which may be nothing.",
+        ("width=full", "You add a whole load when the row fits.", "lanes - len(row) % lanes"),
+        ("width=remainder", "You add as many values as the last load has.", "len(row) % lanes"),
+        ("width=always", "You always add `lanes` values.", "lanes"),
+        (
+            "width=one_load",
+            "You fill the row up to `lanes` values, but a longer row takes several loads.",
+            "lanes - len(row)",
+            "max(lanes - len(row), 0)",
+        ),
     ),
-    Mistake(
-        "width=remainder",
-        "You add `len(row) % lanes` values. That is what the last load has, not what it lacks.",
-        {"-len": "len"},
-    ),
-    Mistake(
-        "width=always",
-        "You always add `lanes` values. Add only what the last load lacks.",
-        {"-len(row) % lanes": "lanes"},
-    ),
-    *ways(
-        "width=one_load",
-        "You fill the row up to `lanes` values, but a longer row takes several loads. Fill it up "
-        "to the next multiple of `lanes`.",
-        {"-len(row) % lanes": "lanes - len(row)"},
-        {"-len(row) % lanes": "max(lanes - len(row), 0)"},
-    ),
-    Mistake(
-        "fill=zero",
-        "You fill the border with zeros, which would win the argmax of a negative row. Copy the "
-        "last value.",
-        {"row[-1]": "0"},
-    ),
-    Mistake(
-        "fill=first",
-        "You fill the border with the first value. Copy the nearest one, which is the last.",
-        {"row[-1]": "row[0]"},
-    ),
-    Mistake(
-        "fill=lowest",
-        "You fill the border with minus infinity, which suits only a maximum. Copy the last value.",
-        {"row[-1]": "-np.inf"},
-    ),
-    Mistake(
-        "join=before",
-        "You put the border on the left. It goes on the right, after the row.",
-        {"])])": "])][::-1])"},
+    *in_place_of(
+        "row[-1]",
+        "Copy the nearest value, which is the last.",
+        ("fill=zero", "You fill the border with zeros, which would win in a negative row.", "0"),
+        ("fill=first", "You fill the border with the first value.", "row[0]"),
+        ("fill=lowest", "You fill the border with −inf, which suits only a maximum.", "-np.inf"),
     ),
     Mistake(
         "join=both_sides",
@@ -94,20 +64,20 @@ ADD_BORDER_MISTAKES = [
         "return that one.",
         {"-len(row) % lanes": "0"},
     ),
-]
-
-ADD_BORDER = Exercise(
-    add_border,
-    Drawn("add_border", row_case),
-    hard=HARD_ROWS,
-    mistakes=ADD_BORDER_MISTAKES,
+    hard=[
+        (np.array([4.0, 7]), 1),
+        (np.array([0.00012, 0.00034]), 4),
+        (np.array([-3e12, -2e12]), 4),
+        (np.array([4.0, 7]), 16),
+        (shuffled(7), 6),
+        (shuffled(70), 32),
+    ],
     hints=[
         "`len(row) % lanes` values are in the last load. How many does it lack, and what if that "
         "is 0?",
         "It lacks `-len(row) % lanes`. Join that many copies of `row[-1]` on with "
         "`np.concatenate`.",
     ],
-    verify=False,
 )
 
 
@@ -134,9 +104,10 @@ def window_case(rng: Random, size: int) -> Arguments:
     return rng.randint(1, 3 * size), rng.randint(1, size + 1)
 
 
-HARD_WINDOWS = [(3, 64), (23, 12), (100, 7), (5003, 4)]
-
-SPLIT_WINDOW_MISTAKES = [
+SHARES = "Here each part gets `steps // parts`, and the last takes the remainder."
+SPLIT_WINDOW = exercise(
+    split_window,
+    window_case,
     Mistake(
         "parts=threads",
         "You make a part for every thread, even when there are fewer steps than threads.",
@@ -153,31 +124,21 @@ SPLIT_WINDOW_MISTAKES = [
         "You drop the remainder, so no thread does the last steps. The last part stops at `steps`.",
         {"part == parts - 1": "False"},
     ),
-    Mistake(
+    *ways(
         "rest=spread",
-        "You spread the remainder over the first parts. Here each part gets `steps // parts`, and "
-        "the last takes the remainder.",
+        f"You spread the remainder over the parts. {SHARES}",
         {
             "part * share": "part * share + min(part, steps % parts)",
             "start + share": "start + share + (part < steps % parts)",
         },
-    ),
-    Mistake(
-        "rest=proportional",
-        "You cut in proportion, which spreads the remainder. Here each part gets `steps // "
-        "parts`, and the last takes the remainder.",
         {"part * share": "part * steps // parts", "start + share": "(part + 1) * steps // parts"},
     ),
     Mistake(
-        "rest=fractions",
-        "You divide with `/`, which cuts a step in two. Here each part gets `steps // parts`, and "
-        "the last takes the remainder.",
-        {"//": "/"},
+        "rest=fractions", f"You divide with `/`, which cuts a step in two. {SHARES}", {"//": "/"}
     ),
     *ways(
         "rest=rounded_up",
-        "You round the share up. Here each part gets `steps // parts`, and the last takes the "
-        "remainder.",
+        f"You round the share up. {SHARES}",
         {
             "steps // parts": "-(-steps // parts)",
             "(start, stop)": "(min(start, steps), min(stop, steps))",
@@ -189,19 +150,12 @@ SPLIT_WINDOW_MISTAKES = [
         "You give each part's last step as its stop. The stop is one past it.",
         {"(start, stop)": "(start, stop - 1)"},
     ),
-    *loop_mistakes("part", "parts", "windows.append"),
-]
-
-SPLIT_WINDOW = Exercise(
-    split_window,
-    Drawn("split_window", window_case),
-    hard=HARD_WINDOWS,
-    mistakes=SPLIT_WINDOW_MISTAKES,
+    *usual.in_a_loop("part", "parts", "windows.append"),
+    hard=[(3, 64), (23, 12), (100, 7), (5003, 4)],
     hints=[
         "There are `min(threads, steps)` parts, and part p starts at `p * (steps // parts)`.",
         "Each part stops where the next one starts, and the last stops at `steps`.",
     ],
-    verify=False,
 )
 
 
@@ -235,69 +189,36 @@ def lifetimes_case(rng: Random, size: int) -> Arguments:
     return (tensors,)
 
 
-HARD_LIFETIMES = [
-    [(0, 0, 64), (0, 1, 16)],
-    [(0, 1, 0)],
-    [(0, 1, 3), (1, 2, 7)],
-    [(0, 9, 16), (8, 8, 32)],
-    [(12, 13, 16)],
-    [(150, 151, 16)],
-    [(1500, 1501, 16)],
-    [(0, 1, 2_000_000_001), (1, 2, 16)],
-    [(0, 1, 16)] * 12,
-]
-
-PEAK_MEMORY_MISTAKES = [
-    Mistake(
-        "life=exclusive",
-        "You miss a tensor's first step, or else its last. It is alive at both: `first <= step <= "
-        "last`.",
-        {"<= last": "< last"},
+PEAK_MEMORY = exercise(
+    peak_memory,
+    lifetimes_case,
+    *in_place_of(
+        " <= last",
+        "A tensor is alive while `first <= step <= last`.",
+        ("life=exclusive", "You miss a tensor's first step, or else its last.", " < last"),
+        (
+            "life=inside",
+            "You miss both a tensor's first step and its last.",
+            " < last and first < step",
+        ),
+        ("life=forever", "You add up all the sizes, as if nothing were reused.", ""),
     ),
-    Mistake(
-        "life=inside",
-        "You miss both a tensor's first step and its last. It is alive at both: `first <= step <= "
-        "last`.",
-        {"<=": "<"},
+    *in_place_of(
+        "final_step + 1",
+        "Look at every step, up to and including the largest `last`.",
+        ("steps=but_last", "You miss the very last step: `range(n)` stops before n.", "final_step"),
+        ("steps=one_each", "You look at as many steps as there are tensors.", "len(tensors)"),
+        (
+            "steps=to_last_listed",
+            "You stop where the last tensor of the list ends, but the list is in no order.",
+            "tensors[-1][1] + 1",
+        ),
     ),
-    Mistake(
-        "life=forever",
-        "You add up all the sizes, which is the memory needed with no reuse. A tensor counts only "
-        "from `first` to `last`.",
-        {" <= last": ""},
-    ),
-    Mistake(
-        "steps=but_last",
-        "You never look at the very last step. `range(n)` stops before n.",
-        {" + 1": ""},
-    ),
-    Mistake(
-        "steps=last",
-        "You return the bytes of the last step alone. Keep the largest sum of any step.",
-        {"max(peak, alive)": "alive"},
-    ),
-    Mistake(
-        "steps=one_each",
-        "You look at as many steps as there are tensors, but there may be more. Go on to the "
-        "largest `last`.",
-        {"final_step + 1": "len(tensors)"},
-    ),
-    Mistake(
-        "steps=to_last_listed",
-        "You stop where the last tensor of the list ends, but the list is in no order. Go on to "
-        "the largest `last`.",
-        {"final_step + 1": "tensors[-1][1] + 1"},
-    ),
-    Mistake(
-        "counts=one",
-        "You return the largest single tensor, but several can be alive at once. Add up their "
-        "sizes.",
-        {"+= size": "= max(alive, size)"},
-    ),
-    Mistake(
-        "counts=tensors",
-        "You count the tensors that are alive. Add up their sizes.",
-        {"+= size": "+= 1"},
+    *in_place_of(
+        "+= size",
+        "Add up the sizes of all the tensors that are alive at one step.",
+        ("counts=one", "You return the largest single tensor.", "= max(alive, size)"),
+        ("counts=tensors", "You return a number of tensors, not of bytes.", "+= 1"),
     ),
     Mistake(
         "counts=overlapping",
@@ -307,23 +228,27 @@ PEAK_MEMORY_MISTAKES = [
             "step <= last": "end and start <= last",
         },
     ),
-    Mistake(
-        "keeps=sum",
-        "You add up the bytes of all the steps. Start each step's sum at 0, and keep the largest.",
-        {"max(peak, alive)": "peak + alive"},
+    *in_place_of(
+        "max(peak, alive)",
+        "Start each step's sum at 0, and keep the largest.",
+        ("steps=last", "You return the bytes of the last step alone.", "alive"),
+        ("keeps=sum", "You add up the bytes of all the steps.", "peak + alive"),
     ),
-]
-
-PEAK_MEMORY = Exercise(
-    peak_memory,
-    Drawn("peak_memory", lifetimes_case),
-    hard=[(tensors,) for tensors in HARD_LIFETIMES],
-    mistakes=PEAK_MEMORY_MISTAKES,
+    hard=[
+        ([(0, 0, 64), (0, 1, 16)],),
+        ([(0, 1, 0)],),
+        ([(0, 1, 3), (1, 2, 7)],),
+        ([(0, 9, 16), (8, 8, 32)],),
+        ([(12, 13, 16)],),
+        ([(150, 151, 16)],),
+        ([(1500, 1501, 16)],),
+        ([(0, 1, 2_000_000_001), (1, 2, 16)],),
+        ([(0, 1, 16)] * 12,),
+    ],
     hints=[
         "For one step, add up the sizes of the tensors with `first <= step <= last`.",
         "Do that for every step up to and including the largest `last`, and keep the largest sum.",
     ],
-    verify=False,
 )
 
 EXERCISES = [ADD_BORDER, SPLIT_WINDOW, PEAK_MEMORY]

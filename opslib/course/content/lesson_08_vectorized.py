@@ -4,11 +4,11 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import Drawn, numbers, shuffled, ways
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, numbers, shuffled, ways
 from opslib.course.content.lesson_01_memory import ADDRESS_MISTAKES, HARD_BUFFERS, pull_case
 from opslib.course.content.lesson_04_accuracy import (
     HARD_TABLES,
@@ -36,23 +36,17 @@ def pull_no_loop(buffer, shape, element_strides, element_offset):
     return buffer[places]
 
 
-PULL_NO_LOOP_MISTAKES = [
+PULL_NO_LOOP = exercise(
+    pull_no_loop,
+    pull_case,
     *ADDRESS_MISTAKES,
     Mistake(
         "column=missing",
         "You add two flat arrays of places. Make the row starts a column, with `[:, None]`.",
         {"[:, None]": ""},
     ),
-    Mistake(
-        "output=flat",
-        "You return the values flat. Give them the shape (rows, columns).",
-        {"[places]": "[places].ravel()"},
-    ),
-    Mistake(
-        "output=transposed",
-        "You return the result transposed: `shape` is (rows, columns).",
-        {"[places]": "[places].T"},
-    ),
+    usual.flat("output=flat", "buffer[places]"),
+    usual.transposed("output=transposed", "buffer[places]"),
     Mistake(
         "returns_the_places",
         "You return the places, not the values that are there. Index the buffer with them.",
@@ -63,13 +57,7 @@ PULL_NO_LOOP_MISTAKES = [
         "You give `as_strided` strides in elements, but it wants bytes. Multiply by `itemsize`.",
         {"buffer[places]": "np.ndarray(shape, float, buffer[element_offset:], 0, element_strides)"},
     ),
-]
-
-PULL_NO_LOOP = Exercise(
-    pull_no_loop,
-    Drawn("pull_no_loop", pull_case),
     hard=HARD_BUFFERS,
-    mistakes=PULL_NO_LOOP_MISTAKES,
     hints=[
         "Indexing with an array of places gives an array of the same shape: `buffer[places]`.",
         "A column of row starts plus a row of column steps broadcasts to the whole table of "
@@ -77,7 +65,6 @@ PULL_NO_LOOP = Exercise(
         "The column is `np.arange(shape[0])[:, None] * element_strides[0]`.",
     ],
     no_loop=True,
-    verify=False,
 )
 
 
@@ -100,7 +87,9 @@ def accuracy_no_loop(scores, labels, k):
     return hits / len(labels)
 
 
-ACCURACY_NO_LOOP_MISTAKES = [
+ACCURACY_NO_LOOP = exercise(
+    accuracy_no_loop,
+    accuracy_case,
     *tie_mistakes(
         "np.arange(classes) < labels[:, None]",
         "is_ahead.sum(axis=1)",
@@ -131,13 +120,8 @@ ACCURACY_NO_LOOP_MISTAKES = [
         {"axis=1": "axis=None"},
         {"axis=1": "axis=None", " / len(labels)": ""},
     ),
-]
-
-ACCURACY_NO_LOOP = Exercise(
-    accuracy_no_loop,
-    Drawn("accuracy_no_loop", accuracy_case, per_size=30),
+    per_size=30,
     hard=HARD_TABLES,
-    mistakes=ACCURACY_NO_LOOP_MISTAKES,
     hints=[
         "`scores[np.arange(len(labels)), labels]` picks every sample's true score at once.",
         "Make that a column with `[:, None]`, and compare the whole table with it.",
@@ -145,7 +129,6 @@ ACCURACY_NO_LOOP = Exercise(
         "`&` and `|`.",
     ],
     no_loop=True,
-    verify=False,
 )
 
 
@@ -170,14 +153,10 @@ def blocks_case(rng: Random, size: int) -> Arguments:
     return numbers(rng, rows * side, columns * side), side
 
 
-HARD_MAPS = [
-    (np.array([[-3e12, -2e12], [-5e12, -4e12]]), 2),
-    (np.array([[0.00012, 0.00034], [0.00023, 0.00011]]), 2),
-    (shuffled(4, 8), 4),
-    (shuffled(10, 15), 5),
-]
-
-MAX_POOL_NO_LOOP_MISTAKES = [
+SPLIT = "height // size, size, width // size, size"
+MAX_POOL_NO_LOOP = exercise(
+    max_pool_no_loop,
+    blocks_case,
     Mistake(
         "blocks=runs",
         "You reshape so that a block is a run of cells in memory, not a square. Split each axis "
@@ -188,62 +167,37 @@ MAX_POOL_NO_LOOP_MISTAKES = [
         "blocks=scattered",
         "You split each axis as (size, blocks), so a block's cells lie far apart. Split it as "
         "(blocks, size), and reduce the two axes of length `size`.",
-        {
-            "height // size, size, width // size, size": "size, height // size, size, -1",
-            "(1, 3)": "(0, 2)",
-        },
-        {"height // size, size, width // size, size": "size, height // size, size, -1"},
-    ),
-    Mistake(
-        "blocks=other_side",
-        "You mix up height and width. The map's shape is (height, width).",
-        {"height, width =": "width, height ="},
-    ),
-    *ways(
-        "blocks=across",
-        "You reduce the wrong axes. Of (blocks, size, blocks, size), reduce the two of `size`.",
-        {"(1, 3)": "(0, 2)"},
-        {"(1, 3)": "(2, 3)"},
-        {"(1, 3)": "(1, 2)"},
-    ),
-    *ways(
-        "blocks=only_down",
-        "You reduce only one axis of each block. `max` takes a tuple of axes.",
-        {"(1, 3)": "1"},
-        {"(1, 3)": "3"},
-    ),
-    Mistake(
-        "blocks=everything",
-        "You reduce the whole map to one number. Name the axes that run inside a block.",
-        {"(1, 3)": "None"},
-    ),
-    Mistake(
-        "blocks=corner",
-        "You take each block's top-left cell, not its largest.",
-        {".max(axis=(1, 3))": "[:, 0, :, 0]"},
+        {SPLIT: "size, height // size, size, -1", "(1, 3)": "(0, 2)"},
+        {SPLIT: "size, height // size, size, -1"},
     ),
     Mistake(
         "blocks=always_two",
         "Your blocks are 2 × 2, whatever `size` is.",
-        {"height // size, size, width // size, size": "height // 2, 2, width // 2, 2"},
+        {SPLIT: "height // 2, 2, width // 2, 2"},
+    ),
+    *usual.swapped_sides("blocks=other_side"),
+    *in_place_of(
+        "(1, 3)",
+        "Of (blocks, size, blocks, size), reduce the two axes of `size`. `max` takes a tuple.",
+        ("blocks=across", "You reduce the wrong axes.", "(0, 2)", "(2, 3)", "(1, 2)"),
+        ("blocks=only_down", "You reduce only one axis of each block.", "1", "3"),
+        ("blocks=everything", "You reduce the whole map to one number.", "None"),
     ),
     Mistake(
         "pool=mean", "You take each block's average, not its largest value.", {".max": ".mean"}
     ),
     Mistake("pool=sum", "You take each block's sum, not its largest value.", {".max": ".sum"}),
-]
-
-MAX_POOL_NO_LOOP = Exercise(
-    max_pool_no_loop,
-    Drawn("max_pool_no_loop", blocks_case),
-    hard=HARD_MAPS,
-    mistakes=MAX_POOL_NO_LOOP_MISTAKES,
+    hard=[
+        (np.array([[-3e12, -2e12], [-5e12, -4e12]]), 2),
+        (np.array([[0.00012, 0.00034], [0.00023, 0.00011]]), 2),
+        (shuffled(4, 8), 4),
+        (shuffled(10, 15), 5),
+    ],
     hints=[
         "A reshape can split one axis into two: H rows are H / size blocks of `size` rows.",
         "Reshape to (H // size, size, W // size, size). `max` takes a tuple of axes.",
     ],
     no_loop=True,
-    verify=False,
 )
 
 EXERCISES = [PULL_NO_LOOP, ACCURACY_NO_LOOP, MAX_POOL_NO_LOOP]

@@ -4,11 +4,11 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import Drawn, loop_mistakes, numbers, shuffled, ways
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, numbers, shuffled, ways
 
 
 def classify(crops, weights, bias):
@@ -38,31 +38,19 @@ def crops_case(rng: Random, size: int) -> Arguments:
 
 ONE_CELL = np.ones((1, 1, 1))
 
-HARD_CROPS = [
-    (ONE_CELL, np.array([[0.25], [0.75]]), np.zeros(2)),
-    (ONE_CELL, np.array([[0.00012], [0.00034]]), np.zeros(2)),
-    (ONE_CELL, np.array([[-3e12], [-2e12]]), np.zeros(2)),
-    (ONE_CELL, np.array([[2000.0], [3000]]), np.zeros(2)),
-    (ONE_CELL, np.arange(12.0).reshape(12, 1), np.zeros(12)),
-    (shuffled(12, 3, 4) - 70, shuffled(3, 12) - 18, np.zeros(3)),
-]
-
-CLASSIFY_MISTAKES = [
+CLASSIFY = exercise(
+    classify,
+    crops_case,
     Mistake(
         "flattens=columns",
         "You flatten each crop column by column, but the weights expect row by row.",
         {"crops.reshape": "crops.transpose(0, 2, 1).reshape"},
     ),
-    Mistake(
-        "turns=reshape",
-        "You reshape the weights where they need a transpose, which mixes the classes up.",
-        {".T": ".reshape(-1, len(weights))"},
-    ),
-    Mistake(
-        "turns=nothing",
-        "You multiply by the weights without a transpose. They have a row for each class, so the "
-        "scores are `flat @ weights.T`.",
-        {".T": ""},
+    *in_place_of(
+        ".T",
+        "They have a row for each class, so the scores are `flat @ weights.T`.",
+        ("turns=nothing", "You do not transpose the weights.", ""),
+        ("turns=reshape", "You reshape the weights, which mixes them.", ".reshape(-1, len(bias))"),
     ),
     Mistake("adds=nothing", "You leave out the bias.", {" + bias": ""}),
     Mistake(
@@ -70,15 +58,11 @@ CLASSIFY_MISTAKES = [
         "You add the bias for every cell of the crop. It counts once.",
         {"+ bias": "+ bias * flat.shape[1]"},
     ),
-    Mistake(
-        "picks=crop",
-        "You pick a crop for each class. Take the argmax along the axis of the classes.",
-        {"axis=1": "axis=0"},
-    ),
-    Mistake(
-        "picks=flat",
-        "You take the argmax of all the scores at once. Give it an axis.",
-        {"axis=1": "axis=None"},
+    *in_place_of(
+        "axis=1",
+        "Take the argmax along the axis of the classes.",
+        ("picks=crop", "You pick a crop for each class.", "axis=0"),
+        ("picks=flat", "You search all the scores at once.", "axis=None"),
     ),
     Mistake(
         "picks=score",
@@ -97,18 +81,18 @@ CLASSIFY_MISTAKES = [
         "be negative.",
         {"scores.argmax": "scores.clip(0).argmax"},
     ),
-]
-
-CLASSIFY = Exercise(
-    classify,
-    Drawn("classify", crops_case),
-    hard=HARD_CROPS,
-    mistakes=CLASSIFY_MISTAKES,
+    hard=[
+        (ONE_CELL, np.array([[0.25], [0.75]]), np.zeros(2)),
+        (ONE_CELL, np.array([[0.00012], [0.00034]]), np.zeros(2)),
+        (ONE_CELL, np.array([[-3e12], [-2e12]]), np.zeros(2)),
+        (ONE_CELL, np.array([[2000.0], [3000]]), np.zeros(2)),
+        (ONE_CELL, np.arange(12.0).reshape(12, 1), np.zeros(12)),
+        (shuffled(12, 3, 4) - 70, shuffled(3, 12) - 18, np.zeros(3)),
+    ],
     hints=[
         "`crops.reshape(len(crops), -1)` flattens every crop at once.",
         "`flat @ weights.T + bias` is an N × classes table of scores. Which axis must go away?",
     ],
-    verify=False,
 )
 
 
@@ -139,13 +123,9 @@ def readings_case(rng: Random, size: int) -> Arguments:
 
 MORE_THAN_A_BYTE_COUNTS = np.zeros(256, int)
 
-HARD_READINGS = [
-    (np.array([0]), np.array([0]), 1),
-    (np.array([11, 1]), np.array([10, 11]), 12),
-    (MORE_THAN_A_BYTE_COUNTS, MORE_THAN_A_BYTE_COUNTS + 1, 2),
-]
-
-CONFUSION_MATRIX_MISTAKES = [
+CONFUSION_MATRIX = exercise(
+    confusion_matrix,
+    readings_case,
     Mistake(
         "rows=predicted",
         "You return the table transposed. The true class picks the row.",
@@ -163,15 +143,11 @@ CONFUSION_MATRIX_MISTAKES = [
         "Start from `np.zeros`, and add to one cell.",
         {"[label,": "[:,"},
     ),
-    Mistake(
-        "counts=right_only",
-        "You count only the right answers. The wrong ones count too.",
-        {"+= 1": "+= label == prediction"},
-    ),
-    Mistake(
-        "counts=wrong_only",
-        "You count only the wrong answers. The right ones go on the diagonal.",
-        {"+= 1": "+= label != prediction"},
+    *in_place_of(
+        "+= 1",
+        "Count them all: the right ones go on the diagonal, and the wrong ones beside it.",
+        ("counts=right_only", "You count only the right answers.", "+= label == prediction"),
+        ("counts=wrong_only", "You count only the wrong answers.", "+= label != prediction"),
     ),
     *ways(
         "size=seen",
@@ -179,24 +155,16 @@ CONFUSION_MATRIX_MISTAKES = [
         {"(classes, classes)": "[max(*labels, *predictions) + 1] * 2"},
         {"(classes, classes)": "[max(labels) + 1] * 2"},
     ),
-    Mistake(
-        "counts_from_one",
-        "You subtract 1 from each class. They count from 0 already.",
-        {"[n]": "[n] - 1"},
-    ),
-    *loop_mistakes("sample", "len(labels)", "counts["),
-]
-
-CONFUSION_MATRIX = Exercise(
-    confusion_matrix,
-    Drawn("confusion_matrix", readings_case),
-    hard=HARD_READINGS,
-    mistakes=CONFUSION_MATRIX_MISTAKES,
+    *usual.in_a_loop("sample", "len(labels)", "counts["),
+    hard=[
+        (np.array([0]), np.array([0]), 1),
+        (np.array([11, 1]), np.array([10, 11]), 12),
+        (MORE_THAN_A_BYTE_COUNTS, MORE_THAN_A_BYTE_COUNTS + 1, 2),
+    ],
     hints=[
         "Start from `np.zeros((classes, classes), int)`.",
         "Go through `zip(labels, predictions)`, and add 1 to one cell for each pair.",
     ],
-    verify=False,
 )
 
 EXERCISES = [CLASSIFY, CONFUSION_MATRIX]

@@ -4,11 +4,11 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import TRUNCATED, Drawn, numbers, shuffled, ways
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, numbers, shuffled, ways
 
 
 def conv_output_size(n, kernel, stride, padding, dilation):
@@ -35,88 +35,61 @@ def side_case(rng: Random, size: int) -> Arguments:
     return shortest + rng.randint(0, 2 * size + 2), kernel, stride, padding, dilation
 
 
-HARD_SIDES = [
-    (224, 7, 2, 3, 1),
-    (224, 16, 16, 0, 1),
-    (65, 3, 1, 24, 24),
-    (1, 1, 50, 0, 9),
-    (1_000_003, 400, 160, 200, 1),
-]
-
-CONV_OUTPUT_SIZE_MISTAKES = [
+CONV_OUTPUT_SIZE = exercise(
+    conv_output_size,
+    side_case,
     Mistake(
         "counts_the_moves",
         "You count only the window's moves. Add 1 for its first place.",
         {"return ": "return -1 + "},
     ),
-    Mistake(
-        "ignores_padding",
-        "You ignore `padding`. It makes the side longer, at both ends.",
-        {" + 2 * padding": ""},
+    *in_place_of(
+        "2 * padding",
+        "The side gets it at both ends.",
+        ("ignores_padding", "You ignore `padding`.", "0"),
+        ("pads_one_end", "You add `padding` once.", "padding"),
     ),
-    Mistake(
-        "pads_one_end",
-        "You add `padding` once. The side gets it at both ends.",
-        {"2 * padding": "padding"},
+    *in_place_of(
+        "dilation * (kernel - 1) + 1",
+        "With the gaps between its cells, a window spans `dilation * (kernel - 1) + 1`.",
+        ("ignores_dilation", "You ignore `dilation`.", "kernel"),
+        ("gap_after_last", "You count a gap after the window's last cell.", "dilation * kernel"),
     ),
-    Mistake(
-        "ignores_dilation",
-        "You ignore `dilation`. It puts gaps between the window's cells, so the window is wider.",
-        {"dilation * (kernel - 1) + 1": "kernel"},
+    *in_place_of(
+        "- span",
+        "The window can move `padded - span` cells, and then ends exactly on the last cell.",
+        ("window_one_short", "You leave the window 1 cell too much room.", "- span + 1"),
+        ("window_one_long", "You leave the window 1 cell too little room.", "- span - 1"),
     ),
-    Mistake(
-        "gap_after_last",
-        "You take the window to be `dilation * kernel` wide, but no gap follows its last cell.",
-        {"dilation * (kernel - 1) + 1": "dilation * kernel"},
-    ),
-    Mistake(
-        "window_one_short",
-        "You leave the window 1 cell too much room. It spans `dilation * (kernel - 1) + 1` cells.",
-        {"- span": "- span + 1"},
-    ),
-    Mistake(
-        "window_one_long",
-        "You leave out a window that ends exactly on the last cell. It fits, so count it.",
-        {"- span": "- span - 1"},
-    ),
-    Mistake(
-        "ignores_stride",
-        "You ignore `stride`. Each move takes the window that many cells, so divide by it.",
-        {" // stride": ""},
-    ),
-    Mistake(
-        "divides_last",
-        "You divide the 1 for the first window by `stride` too. Divide first, and then add 1.",
-        {") // stride + 1": " + 1) // stride"},
-    ),
-    Mistake(
-        "rounds_up",
-        "You round up, which counts a last window that does not fit. Round down, with `//`.",
-        {"(padded - span) // stride": "-((span - padded) // stride)"},
-    ),
-    Mistake(
-        "rounds_to_nearest",
-        "You round to the nearest, which can count a window that does not fit. Use `//`.",
-        {"(padded - span) // stride": "round((padded - span) / stride)"},
+    *in_place_of(
+        "(padded - span) // stride",
+        "Count only the window's whole moves, with `// stride`. Then add 1 for its first place.",
+        ("ignores_stride", "You ignore `stride`.", "(padded - span)"),
+        ("rounds_up", "You round the moves up.", "-((span - padded) // stride)"),
+        ("rounds_to_nearest", "You round to the nearest.", "round((padded - span) / stride)"),
     ),
     Mistake(
         "keeps_the_fraction",
         "You keep the fraction of a window that does not fit. Divide with `//`, not with `/`.",
         {"//": "/"},
     ),
-]
-
-CONV_OUTPUT_SIZE = Exercise(
-    conv_output_size,
-    Drawn("conv_output_size", side_case),
-    hard=HARD_SIDES,
-    mistakes=CONV_OUTPUT_SIZE_MISTAKES,
+    Mistake(
+        "divides_last",
+        "You divide the 1 for the first window by `stride` too. Divide first, and then add 1.",
+        {") // stride + 1": " + 1) // stride"},
+    ),
+    hard=[
+        (224, 7, 2, 3, 1),
+        (224, 16, 16, 0, 1),
+        (65, 3, 1, 24, 24),
+        (1, 1, 50, 0, 9),
+        (1_000_003, 400, 160, 200, 1),
+    ],
     hints=[
         "Work out two lengths first: the side with its padding, and the span of one window.",
         "A window of 3 cells has 2 steps between them, and each step is `dilation` cells long.",
         "The window can move `padded - span` cells. Count its whole moves, and its first place.",
     ],
-    verify=False,
 )
 
 
@@ -152,63 +125,40 @@ def image_case(rng: Random, size: int) -> Arguments:
     return numbers(rng, height, width), numbers(rng, kernel_height, kernel_width), stride
 
 
-HARD_IMAGES = [
-    (np.array([[0.00012, 0.00034, 0.00023]]), np.array([[0.3, 0.07]]), 1),
-    (np.array([[-3e12, -2e12], [-5e12, -4e12]]), np.array([[2.0], [1]]), 1),
-    (shuffled(13, 18), shuffled(7, 7), 5),
-    (shuffled(1, 40), shuffled(1, 2), 1),
-    (shuffled(40, 1), shuffled(2, 1), 1),
-]
-
 CELL_BY_CELL = (
     "[image[top + a, left + b] * kernel[a, b] for a, b in np.ndindex(kernel_height, kernel_width)]"
 )
 
-CONV2D_MISTAKES = [
-    Mistake(
-        "flips_the_kernel",
-        "You flip the kernel, as signal processing does. A neural network uses it as it is.",
-        {"* kernel)": "* np.flip(kernel))"},
-    ),
-    Mistake(
-        "ignores_the_kernel",
-        "You add up the window's cells without their weights. Multiply by the kernel first.",
-        {" * kernel)": ")"},
-    ),
-    Mistake(
-        "takes_the_mean",
-        "You take the mean of the products. A convolution takes their sum.",
-        {"np.sum": "np.mean"},
-    ),
-    Mistake(
-        "matrix_product",
-        "You take a matrix product, as `@` and `np.dot` do. Multiply cell by cell, with `*`.",
-        {"window * kernel": "window @ kernel"},
+CONV2D = exercise(
+    conv2d,
+    image_case,
+    *in_place_of(
+        "window * kernel",
+        "Multiply the window by the kernel as it is, cell by cell, with `*`.",
+        (
+            "flips_the_kernel",
+            "You flip the kernel, as signal processing does.",
+            "window * np.flip(kernel)",
+        ),
+        ("ignores_the_kernel", "You add up the window's cells without their weights.", "window"),
+        ("matrix_product", "You take a matrix product, as `@` and `np.dot` do.", "window @ kernel"),
     ),
     Mistake(
         "keeps_the_last_product",
         "Each output is only its window's last product. Add to the total with `+=`, not `=`.",
         {"np.sum(window * kernel)": "window[-1, -1] * kernel[-1, -1]"},
     ),
-    Mistake(
-        "never_resets_the_total",
-        "Each output includes all those before it. Start the total at 0 for every window.",
-        {"return out": "return out.cumsum().reshape(out.shape)"},
-    ),
+    usual.never_resets("total", "window", {"return out": "return out.cumsum().reshape(out.shape)"}),
     *ways(
         "square_kernel",
         "You take the kernel to be square. Use both its height and its width.",
         {"= kernel.shape": "= len(kernel), len(kernel)"},
         {"= kernel.shape": "= len(kernel), len(kernel)", "columns))": "max(columns, 0)))"},
     ),
-    Mistake(
+    *ways(
         "ignores_stride",
-        "You ignore `stride`. The window moves that many cells at a time, so fewer windows fit.",
+        "You count the windows without `stride`. Each move takes that many cells, so fewer fit.",
         {" // stride": "", " * stride": ""},
-    ),
-    Mistake(
-        "sizes_without_stride",
-        "You size the output without `stride`. Divide the window's moves by it.",
         {" // stride": ""},
     ),
     Mistake(
@@ -216,62 +166,37 @@ CONV2D_MISTAKES = [
         "You store each sum where its window starts in the image. Output (i, j) is at `out[i, j]`.",
         {"[i, j]": "[top, left]"},
     ),
-    Mistake(
-        "moves_by_one",
-        "Your window moves 1 cell at a time. It starts at row `i * stride`, column `j * stride`.",
-        {" * stride": ""},
+    *in_place_of(
+        "i * stride, j * stride",
+        "It must start at row `i * stride` and column `j * stride`.",
+        ("moves_by_one", "Your window moves 1 cell at a time.", "i, j"),
+        ("moves_down_by_one", "Your window moves down 1 row at a time.", "i, j * stride"),
+        ("moves_across_by_one", "Your window moves across 1 column at a time.", "i * stride, j"),
     ),
-    Mistake(
-        "moves_down_by_one",
-        "Your window moves down 1 row at a time. It starts at row `i * stride`.",
-        {"i * stride": "i"},
-    ),
-    Mistake(
-        "moves_across_by_one",
-        "Your window moves across 1 column at a time. It starts at column `j * stride`.",
-        {"j * stride": "j"},
-    ),
-    Mistake(
+    *ways(
         "one_short",
-        "Your result lacks its last row and column. Count the first window, as well as the moves.",
+        "You leave out the last row or column of windows. Does a size or a `range` lack its `+ 1`?",
         {" + 1": ""},
-    ),
-    Mistake(
-        "range_stops_early",
-        "You leave out the windows that end on the last row or column. `range` needs a `+ 1`.",
         {") // stride": " - 1) // stride", "return out": "return out.tolist()"},
     ),
-    Mistake(
-        "transposed",
-        "Your result is transposed. Its rows follow the image's rows.",
-        {"return out": "return out.T"},
-    ),
-    Mistake(
-        "flat",
-        "You return the right values in one flat row. Give them the shape (rows, columns).",
-        {"return out": "return out.ravel()"},
-    ),
-    Mistake("stores_integers", TRUNCATED, {"columns))": "columns), np.int64)"}),
-    Mistake(
-        "only_the_first_row",
-        "Only the first row of your result gets values. Is `return` inside the outer loop?",
-        {"    return": "        return"},
-    ),
+    usual.transposed("transposed", "out"),
+    usual.flat("flat", "out"),
+    Mistake("stores_integers", usual.TRUNCATED, {"columns))": "columns), np.int64)"}),
+    usual.returns_early("only_the_first_row", "the first row of windows"),
     # A right way to read a window, which changes what a mistake in its place does.
     Mistake("loops", "", {"window * kernel": CELL_BY_CELL}),
-]
-
-CONV2D = Exercise(
-    conv2d,
-    Drawn("conv2d", image_case),
-    hard=HARD_IMAGES,
-    mistakes=CONV2D_MISTAKES,
+    hard=[
+        (np.array([[0.00012, 0.00034, 0.00023]]), np.array([[0.3, 0.07]]), 1),
+        (np.array([[-3e12, -2e12], [-5e12, -4e12]]), np.array([[2.0], [1]]), 1),
+        (shuffled(13, 18), shuffled(7, 7), 5),
+        (shuffled(1, 40), shuffled(1, 2), 1),
+        (shuffled(40, 1), shuffled(2, 1), 1),
+    ],
     hints=[
         "Work out the output's rows and columns first, as in `conv_output_size`.",
         "Loop over the output's cells. The window is a slice of the image, of the kernel's shape.",
         "`window * kernel` multiplies cell by cell, and `np.sum` adds all the products.",
     ],
-    verify=False,
 )
 
 
@@ -302,19 +227,24 @@ def input_case(rng: Random, size: int) -> Arguments:
     return numbers(rng, channels, height, width), side, rng.choice([1, 1, 2, 2, 3])
 
 
-HARD_INPUTS = [
-    (np.array([[[0.00012, -3e12]]]), 1, 1),
-    (shuffled(1, 12, 17), 7, 5),
-    (shuffled(20, 2, 3), 2, 1),
-    (shuffled(1, 2, 30), 2, 1),
-    (shuffled(1, 30, 2), 2, 1),
-]
-
-IM2COL_MISTAKES = [
+IM2COL = exercise(
+    im2col,
+    input_case,
     Mistake(
         "windows_as_columns",
         "You make each window a column, as some libraries do. Here each window is a row.",
         {"(rows)": "(rows).T"},
+    ),
+    Mistake(
+        "one_long_row",
+        "You join all the windows into one long row. Each window is a row of its own.",
+        {"append": "extend"},
+    ),
+    *in_place_of(
+        "(window.",
+        "A row holds the window's first channel, row by row, then its second, and so on.",
+        ("channels_last", "You mix the channels within a row.", "(window.transpose(1, 2, 0)."),
+        ("cells_by_column", "You read a window column by column.", "(window.transpose(0, 2, 1)."),
     ),
     Mistake(
         "not_flattened",
@@ -322,24 +252,9 @@ IM2COL_MISTAKES = [
         {".ravel()": ""},
     ),
     Mistake(
-        "one_long_row",
-        "You join all the windows into one long row. Each window is a row of its own.",
-        {"append": "extend"},
-    ),
-    Mistake(
         "first_channel_only",
         "You read only the first channel. A window goes through all the channels.",
         {"x[:,": "x[0,"},
-    ),
-    Mistake(
-        "channels_last",
-        "You mix the channels within a row. All the cells of the first channel come first.",
-        {"window.": "window.transpose(1, 2, 0)."},
-    ),
-    Mistake(
-        "cells_by_column",
-        "You read each window column by column. Read it row by row.",
-        {"window.": "window.transpose(0, 2, 1)."},
     ),
     Mistake(
         "windows_by_column",
@@ -360,15 +275,11 @@ IM2COL_MISTAKES = [
         {".ravel()": "", "np.array(rows)": "np.stack(rows, 1).reshape(-1, size**2)"},
         {"(rows)": "(rows).reshape(-1, size**2)"},
     ),
-    Mistake(
-        "ignores_stride",
-        "You ignore `stride`. The windows start that many cells apart, down and across.",
-        {"1, stride": "1"},
-    ),
-    Mistake(
-        "steps_by_size",
-        "Your windows start `size` cells apart. They start `stride` apart, and may overlap.",
-        {"1, stride": "1, size"},
+    *in_place_of(
+        "1, stride",
+        "The windows start `stride` cells apart, down and across, and may overlap.",
+        ("ignores_stride", "You ignore `stride`.", "1"),
+        ("steps_by_size", "Your windows start `size` cells apart.", "1, size"),
     ),
     Mistake(
         "stops_one_short",
@@ -380,24 +291,19 @@ IM2COL_MISTAKES = [
         "You return only the windows along the left edge. Move across the columns too.",
         {"width - size + 1": "1"},
     ),
-    Mistake(
-        "only_the_top_windows",
-        "You return only the windows along the top. Is `return` inside the outer loop?",
-        {"    return": "        return"},
-    ),
-]
-
-IM2COL = Exercise(
-    im2col,
-    Drawn("im2col", input_case),
-    hard=HARD_INPUTS,
-    mistakes=IM2COL_MISTAKES,
+    usual.returns_early("only_the_top_windows", "the first row of windows"),
+    hard=[
+        (np.array([[[0.00012, -3e12]]]), 1, 1),
+        (shuffled(1, 12, 17), 7, 5),
+        (shuffled(20, 2, 3), 2, 1),
+        (shuffled(1, 2, 30), 2, 1),
+        (shuffled(1, 30, 2), 2, 1),
+    ],
     hints=[
         "Use two loops, over the top row and the left column at which a window starts.",
         "One window is `x[:, top : top + size, left : left + size]`, with all its channels.",
         "`.ravel()` reads a window in the right order. Collect the rows in a list.",
     ],
-    verify=False,
 )
 
 EXERCISES = [CONV_OUTPUT_SIZE, CONV2D, IM2COL]

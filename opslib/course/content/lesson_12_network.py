@@ -5,11 +5,10 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import Drawn, numbers, shuffled, ways
+from opslib.course.content.common import exercise, in_place_of, numbers, shuffled, ways
 
 
 def to_model_input(photo, mean, std):
@@ -41,42 +40,30 @@ def photo_case(rng: Random, size: int) -> Arguments:
 
 
 IMAGENET_MEAN = np.array([0.485, 0.456, 0.406])
-
 IMAGENET_STD = np.array([0.229, 0.224, 0.225])
 
-HARD_PHOTOS = [
-    (np.uint8(shuffled(7, 12, 3)), IMAGENET_MEAN, IMAGENET_STD),
-    (np.full((1, 2, 3), 255, np.uint8), np.zeros(3), np.ones(3)),
-]
-
-TO_MODEL_INPUT_MISTAKES = [
-    Mistake(
-        "leaves_0_to_255",
-        "You leave the pixels at 0 to 255. `mean` and `std` are for values from 0 to 1.",
-        {" / 255": ""},
-    ),
-    Mistake(
-        "divides_by_256",
-        "You divide by 256. The brightest value is 255, and it must become 1.",
-        {"255": "256"},
+TO_MODEL_INPUT = exercise(
+    to_model_input,
+    photo_case,
+    *in_place_of(
+        "/ 255",
+        "`mean` and `std` are for values from 0 to 1, so the brightest, 255, must become 1.",
+        ("leaves_0_to_255", "You leave the pixels at 0 to 255.", ""),
+        ("divides_by_256", "You divide by 256.", "/ 256"),
     ),
     Mistake(
         "scales_last",
         "You divide by 255 after you subtract `mean`. Do it first: `mean` is for values up to 1.",
-        {" / 255": "", "/ std": "/ std / 255"},
+        {"/ 255": "", "/ std": "/ std / 255"},
     ),
-    Mistake("ignores_mean", "You do not subtract `mean`.", {" - mean": ""}),
+    *in_place_of(
+        "(scaled - mean)",
+        "First subtract `mean`, in brackets. Then divide by `std`.",
+        ("ignores_mean", "You leave out `mean`.", "scaled"),
+        ("divides_only_the_mean", "Only `mean` is divided by `std`.", "scaled - mean"),
+        ("divides_first", "You divide before you subtract.", "-mean + scaled"),
+    ),
     Mistake("ignores_std", "You do not divide by `std`.", {" / std": ""}),
-    Mistake(
-        "divides_only_the_mean",
-        "You divide only `mean` by `std`. Put the subtraction in brackets.",
-        {"(scaled - mean)": "scaled - mean"},
-    ),
-    Mistake(
-        "divides_first",
-        "You divide by `std` before you subtract `mean`. Subtract first.",
-        {"(scaled - mean) / std": "scaled / std - mean"},
-    ),
     Mistake(
         "normalizes_the_columns",
         "`mean` and `std` line up with your last axis, the columns. Use them before you transpose.",
@@ -87,39 +74,27 @@ TO_MODEL_INPUT_MISTAKES = [
         "You reshape, which keeps the values in their order and so mixes the channels. Transpose.",
         {"transpose(2, 0, 1)": "reshape(3, *photo.shape[:2])"},
     ),
-    Mistake(
-        "stays_channels_last",
-        "Your channels are still the last axis. Move them in front of the rows.",
-        {"2, 0, 1": "0, 1, 2"},
-    ),
-    Mistake(
-        "swaps_height_and_width",
-        "You swap the rows and the columns too, as `.T` does. The order of the axes is (2, 0, 1).",
-        {"2, 0, 1": "2, 1, 0"},
-    ),
-    Mistake(
-        "transposes_backwards",
-        "You move the rows to the end, which gives W×3×H. The order of the axes is (2, 0, 1).",
-        {"2, 0, 1": "1, 2, 0"},
+    *in_place_of(
+        "2, 0, 1",
+        "Move the channels to the front, and nothing else: the order of the axes is (2, 0, 1).",
+        ("stays_channels_last", "Your channels are still the last axis.", "0, 1, 2"),
+        ("swaps_height_and_width", "You swap the rows and the columns, as `.T` does.", "2, 1, 0"),
+        ("transposes_backwards", "You move the rows to the end, which gives W×3×H.", "1, 2, 0"),
     ),
     Mistake(
         "no_batch_axis",
         "You leave out the batch axis. Put an axis of size 1 in front, with `[None]`.",
         {"[None]": ""},
     ),
-]
-
-TO_MODEL_INPUT = Exercise(
-    to_model_input,
-    Drawn("to_model_input", photo_case),
-    hard=HARD_PHOTOS,
-    mistakes=TO_MODEL_INPUT_MISTAKES,
+    hard=[
+        (np.uint8(shuffled(7, 12, 3)), IMAGENET_MEAN, IMAGENET_STD),
+        (np.full((1, 2, 3), 255, np.uint8), np.zeros(3), np.ones(3)),
+    ],
     hints=[
         "Do the arithmetic first. While the channels are last, `mean` and `std` line up with them.",
         "Moving the channels to the front changes the order of the values: it is a transpose.",
         "`x[None]` puts an axis of size 1 in front.",
     ],
-    verify=False,
 )
 
 
@@ -139,86 +114,51 @@ def features_case(rng: Random, size: int) -> Arguments:
     return (numbers(rng, *shape),)
 
 
-HARD_FEATURES = [
-    (np.array([[[[0.00012, 0.00035]]]]),),
-    (np.array([[[[-3e12], [-2e12]]]]),),
-    (shuffled(1, 20, 7, 7),),
-    (shuffled(12, 1, 2, 15),),
-]
-
-GLOBAL_AVERAGE_POOL_MISTAKES = [
-    Mistake(
-        "takes_the_sum",
-        "You add up each map, and do not divide. A map has H × W cells.",
-        {"mean": "sum"},
+GLOBAL_AVERAGE_POOL = exercise(
+    global_average_pool,
+    features_case,
+    *in_place_of(
+        "features.mean",
+        "Take the mean: the sum of a map's cells, divided by `(H * W)`.",
+        ("takes_the_sum", "You add up each map, and do not divide.", "features.sum"),
+        ("takes_the_maximum", "You take each map's largest value.", "features.max"),
+        (
+            "divides_by_the_height",
+            "You divide by H, but not by W.",
+            "features.shape[3] * features.mean",
+            "features.shape[3] ** 2 * features.mean",
+        ),
     ),
-    Mistake(
-        "takes_the_maximum",
-        "You take each map's largest value, which is max pooling. Take its mean.",
-        {"mean": "max"},
-    ),
-    Mistake(
-        "divides_by_the_height",
-        "You divide by the height alone. A map has H × W cells.",
-        {"return ": "return features.shape[3] * "},
-    ),
-    Mistake(
-        "multiplies_by_the_width",
-        "You divide by H, and then multiply by W. Put `H * W` in brackets.",
-        {"return ": "return features.shape[3] ** 2 * "},
-    ),
-    Mistake(
-        "only_down",
-        "You reduce only the height. Reduce the width too: `axis` takes a tuple.",
-        {"(2, 3)": "2"},
-    ),
-    Mistake(
-        "only_across",
-        "You reduce only the width. Reduce the height too: `axis` takes a tuple.",
-        {"(2, 3)": "3"},
-    ),
-    Mistake(
-        "takes_channels_last",
-        "You reduce axes 1 and 2, as for N×H×W×C. Here the height and width are axes 2 and 3.",
-        {"(2, 3)": "(1, 2)"},
-    ),
-    Mistake(
-        "names_the_axes_to_keep",
-        "You reduce the images and the channels. `axis` names the axes that go away.",
-        {"(2, 3)": "(0, 1)"},
-    ),
-    Mistake(
-        "averages_the_batch",
-        "You average over the images too. Each image keeps a row of its own.",
-        {"(2, 3)": "(0, 2, 3)"},
-    ),
-    Mistake(
-        "reduces_everything",
-        "You reduce the whole tensor to one number. Name the axes of the height and the width.",
-        {"(2, 3)": "None"},
-    ),
-    Mistake(
-        "keeps_the_axes",
-        "You keep the height and the width, at size 1. The result is N×C.",
-        {"(2, 3)": "(2, 3), keepdims=True"},
+    *in_place_of(
+        "(2, 3)",
+        "`axis` takes a tuple of the axes that go away: the height and the width of N×C×H×W.",
+        ("only_down", "You reduce only the height.", "2"),
+        ("only_across", "You reduce only the width.", "3"),
+        ("takes_channels_last", "You reduce axes 1 and 2, as for N×H×W×C.", "(1, 2)"),
+        ("names_the_axes_to_keep", "You reduce the images and the channels.", "(0, 1)"),
+        ("averages_the_batch", "You average over the images too.", "(0, 2, 3)"),
+        ("reduces_everything", "You reduce the whole tensor to one number.", "None"),
+        (
+            "keeps_the_axes",
+            "You keep the height and the width, at size 1.",
+            "(2, 3), keepdims=True",
+        ),
     ),
     Mistake(
         "squeezes",
         "You drop every axis of size 1, as `squeeze()` does. A batch of one image keeps its axis.",
         {"3))": "3)).squeeze()"},
     ),
-]
-
-GLOBAL_AVERAGE_POOL = Exercise(
-    global_average_pool,
-    Drawn("global_average_pool", features_case),
-    hard=HARD_FEATURES,
-    mistakes=GLOBAL_AVERAGE_POOL_MISTAKES,
+    hard=[
+        (np.array([[[[0.00012, 0.00035]]]]),),
+        (np.array([[[[-3e12], [-2e12]]]]),),
+        (shuffled(1, 20, 7, 7),),
+        (shuffled(12, 1, 2, 15),),
+    ],
     hints=[
         "This is a reduction. Which two of the four axes must go away?",
         "`np.mean` takes a tuple of axes.",
     ],
-    verify=False,
 )
 
 
@@ -242,29 +182,13 @@ def scores_case(rng: Random, size: int) -> Arguments:
     return (numbers(rng, samples, classes),)
 
 
-HARD_SCORES = [
-    (np.array([[7.0]]),),
-    (np.array([[1000.0, 999]]),),
-    (np.array([[-1000.0, -999]]),),
-    (np.array([[1000.0, -1000]]),),
-    (np.array([[400.0, 399]]),),  # `exp` overflows at 710, so these two tell the mistakes apart
-    (np.array([[400.0, -400]]),),
-    (np.array([[1000.0, 999], [-1000, -998]]),),
-    (np.array([[2, -np.inf, 1]]),),
-    (np.array([[-np.inf, -1000, -999]]),),
-    (np.array([[0.0012, 0.0034]]),),
-    (shuffled(12, 30) / 50,),
-]
-
-SOFTMAX_MISTAKES = [
-    Mistake(
+SOFTMAX = exercise(
+    softmax,
+    scores_case,
+    *ways(
         "overflows",
-        "`exp(1000)` is inf, and `exp(-1000)` is 0. First subtract each row's maximum.",
+        "`exp(1000)` overflows, and `exp(-1000)` is 0. First subtract each row's maximum.",
         {" - largest": ""},
-    ),
-    Mistake(
-        "overflows_in_math",
-        "`math.exp` of a large score raises an error. First subtract each row's maximum.",
         {
             "np.exp(scores - largest)": "[list(map(math.exp, row)) for row in scores]",
             "exps / exps.sum(axis=1, keepdims=True)": "[[e / sum(r) for e in r] for r in exps]",
@@ -278,64 +202,53 @@ SOFTMAX_MISTAKES = [
         {"scores - largest": "scores.clip(-700, 700)"},
         {"scores - largest": "scores.clip(max=700)"},
     ),
-    Mistake(
-        "one_maximum_for_all",
-        "You subtract one maximum from all the rows, so a low row becomes 0 / 0. Use each row's.",
-        {"scores.max(axis=1, keepdims=True)": "scores.max()"},
+    *in_place_of(
+        "scores.max(axis=1, keepdims=True)",
+        "Subtract each row's own maximum. Take it with `axis=1, keepdims=True`.",
+        (
+            "one_maximum_for_all",
+            "With one maximum for all, a low row becomes 0 / 0.",
+            "scores.max()",
+        ),
+        ("flat_maximum", "Your maxima line up with the columns.", "scores.max(axis=1)"),
     ),
-    Mistake(
-        "down_the_columns",
-        "Your columns add up to 1. Each row must, so reduce along axis 1.",
-        {"axis=1": "axis=0"},
+    *in_place_of(
+        "axis=1",
+        "Each row must, so reduce along axis 1.",
+        ("down_the_columns", "Your columns add up to 1.", "axis=0"),
+        ("over_the_whole_table", "Your whole table adds up to 1.", "axis=None"),
     ),
-    Mistake(
-        "sums_the_columns",
-        "You divide by the sum of each column. Divide by the sum of each row, along axis 1.",
-        {"sum(axis=1": "sum(axis=0"},
-    ),
-    Mistake(
-        "over_the_whole_table",
-        "Your whole table adds up to 1. Each row must, so reduce along axis 1.",
-        {"axis=1": "axis=None"},
-    ),
-    Mistake(
-        "sums_the_whole_table",
-        "You divide by the sum of the whole table. Divide by the sum of each row, along axis 1.",
-        {"exps.sum(axis=1, keepdims=True)": "exps.sum()"},
-    ),
-    Mistake(
-        "flat_maximum",
-        "Your maxima are a flat array, so they line up with the columns. Use `keepdims=True`.",
-        {"scores.max(axis=1, keepdims=True)": "scores.max(axis=1)"},
-    ),
-    Mistake(
-        "flat_sum",
-        "Your sums are a flat array, so they line up with the columns. Use `keepdims=True`.",
-        {"exps.sum(axis=1, keepdims=True)": "exps.sum(axis=1)"},
-    ),
-    Mistake(
-        "never_divides",
-        "Your rows do not add up to 1: the largest value in each is 1. Divide by the row's sum.",
-        {" / exps.sum(axis=1, keepdims=True)": ""},
+    *in_place_of(
+        "exps.sum(axis=1, keepdims=True)",
+        "Divide by the sum of each row. Take it with `axis=1, keepdims=True`.",
+        ("sums_the_columns", "You divide by the sum of each column.", "exps.sum(axis=0)"),
+        ("sums_the_whole_table", "You divide by the sum of the whole table.", "exps.sum()"),
+        ("flat_sum", "Your sums line up with the columns.", "exps.sum(axis=1)"),
+        ("never_divides", "Your rows do not add up to 1: the largest value in each is 1.", "1"),
     ),
     Mistake(
         "divides_the_scores",
         "You divide the scores themselves by their sum. Take `exp` of them first.",
         {"np.exp(scores - largest)": "scores"},
     ),
-]
-
-SOFTMAX = Exercise(
-    softmax,
-    Drawn("softmax", scores_case),
-    hard=HARD_SCORES,
-    mistakes=SOFTMAX_MISTAKES,
+    hard=[
+        (np.array([[7.0]]),),
+        (np.array([[1000.0, 999]]),),
+        (np.array([[-1000.0, -999]]),),
+        (np.array([[1000.0, -1000]]),),
+        (np.array([[400.0, 399]]),),  # `exp` overflows at 710, so these two tell the mistakes apart
+        (np.array([[400.0, -400]]),),
+        (np.array([[1000.0, 999], [-1000, -998]]),),
+        (np.array([[2, -np.inf, 1]]),),
+        (np.array([[-np.inf, -1000, -999]]),),
+        (np.array([[0.0012, 0.0034]]),),
+        (shuffled(12, 30) / 50,),
+    ],
     hints=[
         "Subtracting one number from a whole row changes none of its probabilities.",
         "Subtract each row's maximum. Then the largest `exp` is 1, and nothing overflows.",
         "Take the maximum and the sum with `axis=1, keepdims=True`, so that they fit the rows.",
     ],
-    verify=False,
 )
 
 EXERCISES = [TO_MODEL_INPUT, GLOBAL_AVERAGE_POOL, SOFTMAX]

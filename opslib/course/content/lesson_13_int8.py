@@ -4,34 +4,30 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import Drawn, numbers, shuffled, ways
+from opslib.course.content import usual
+from opslib.course.content.common import exercise, in_place_of, numbers, shuffled, ways
 
 # The first and the last exercise end in the same steps.
 ROUNDING_MISTAKES = [
-    Mistake(
-        "rounding=cut",
-        "You cut the fraction off, as `int` and `astype` do. Round first.",
-        {"np.round": "np.trunc"},
+    *in_place_of(
+        "np.round(",
+        "Take the nearest integer. A half goes to the even one, as with `np.round`.",
+        ("rounding=cut", "You cut the fraction off, as `int` and `astype` do.", "np.trunc("),
+        ("rounding=down", "You round down.", "np.floor("),
+        ("rounding=half_up", "You round a half up.", "np.floor(0.5 + "),
     ),
-    Mistake("rounding=down", "You round down. Take the nearest integer.", {"np.round": "np.floor"}),
-    Mistake(
-        "rounding=half_up",
-        "You round a half up. It goes to the even integer, as with `np.round`.",
-        {"np.round(": "np.floor(0.5 + "},
-    ),
-    Mistake(
-        "saturation=wraps",
-        "Your result wraps around: −1 becomes 255, and 256 becomes 0. Clip it, then convert.",
-        {".clip(0, 255)": ".astype(int)"},
-    ),
-    Mistake(
-        "saturation=none",
-        "Your result can leave 0 to 255. Clip it.",
-        {".clip(0, 255).astype(np.uint8)": ".astype(int)"},
+    *in_place_of(
+        ".clip(0, 255).astype(np.uint8)",
+        "Clip it to 0 to 255, and then convert it to `uint8`.",
+        (
+            "saturation=wraps",
+            "Your result wraps around: −1 becomes 255, and 256 becomes 0.",
+            ".astype(int) % 256",
+        ),
+        ("saturation=none", "Your result can go below 0 or above 255.", ".astype(int)"),
     ),
 ]
 
@@ -53,38 +49,33 @@ def values_case(rng: Random, size: int) -> Arguments:
     return x, rng.choice([0.25, 0.5, 2.0, 4.0]), rng.choice([0, 3, 10, 101, 128, 250])
 
 
-QUANTIZE = Exercise(
+QUANTIZE = exercise(
     quantize,
-    Drawn("quantize", values_case),
+    values_case,
+    *ROUNDING_MISTAKES,
+    Mistake("scale=multiplied", "You multiply by `scale`. Divide by it.", {"x /": "x *"}),
+    Mistake("zero_point=ignored", "You do not add `zero_point`.", {" + zero_point": ""}),
+    Mistake("zero_point=subtracted", "You subtract `zero_point`. Add it.", {"+ zero": "- zero"}),
+    Mistake(
+        "zero_point=before_scale",
+        "You add `zero_point` before you divide. It counts steps, so add it afterwards.",
+        {"x /": "(x + zero_point) /", " + zero_point": ""},
+    ),
+    Mistake(
+        "zero_point=before_rounding",
+        "You add `zero_point` before you round. If it is odd, halves then go the other way.",
+        {"/ scale": "/ scale + zero_point", " + zero_point": ""},
+    ),
+    Mistake(
+        "zero_point=after_clipping",
+        "You clip before you add `zero_point`, so negative values are lost. Clip last.",
+        {"(steps + zero_point).clip(0, 255)": "(steps.clip(0, 255).astype(int) + zero_point)"},
+    ),
     hard=[(np.array([-1e6, 1e6]), 0.5, 7), (shuffled(3, 4, 20) / 2048 - 0.05, 2**-10, 99)],
-    mistakes=[
-        *ROUNDING_MISTAKES,
-        Mistake("scale=multiplied", "You multiply by `scale`. Divide by it.", {"x /": "x *"}),
-        Mistake("zero_point=ignored", "You do not add `zero_point`.", {" + zero_point": ""}),
-        Mistake(
-            "zero_point=subtracted", "You subtract `zero_point`. Add it.", {"+ zero": "- zero"}
-        ),
-        Mistake(
-            "zero_point=before_scale",
-            "You add `zero_point` before you divide. It counts steps, so add it afterwards.",
-            {"x /": "(x + zero_point) /", " + zero_point": ""},
-        ),
-        Mistake(
-            "zero_point=before_rounding",
-            "You add `zero_point` before you round. If it is odd, halves then go the other way.",
-            {"/ scale": "/ scale + zero_point", " + zero_point": ""},
-        ),
-        Mistake(
-            "zero_point=after_clipping",
-            "You clip before you add `zero_point`, so negative values are lost. Clip last.",
-            {"(steps + zero_point).clip(0, 255)": "(steps.clip(0, 255).astype(int) + zero_point)"},
-        ),
-    ],
     hints=[
         "`np.round` sends a half to the even integer.",
         "Use `np.clip` while the numbers are still floats, and `.astype(np.uint8)` last.",
     ],
-    verify=False,
 )
 
 
@@ -114,61 +105,49 @@ def range_case(rng: Random, size: int) -> Arguments:
     return (np.array(rng.sample(values, len(values)), float),)
 
 
-CALIBRATE = Exercise(
+CALIBRATE = exercise(
     calibrate,
-    Drawn("calibrate", range_case),
+    range_case,
+    Mistake(
+        "range=above_zero",
+        "When all the values are positive, your range starts above 0. It must hold 0.",
+        {"min(x.min(), 0)": "x.min()"},
+    ),
+    Mistake(
+        "range=below_zero",
+        "When all the values are negative, your range ends below 0. It must hold 0.",
+        {"max(x.max(), 0)": "x.max()"},
+    ),
+    Mistake(
+        "range=symmetric",
+        "Your range reaches equally far on both sides of 0, which leaves integers unused.",
+        {"x.min()": "-abs(x).max()", "x.max()": "abs(x).max()"},
+    ),
+    *ways(
+        "range=empty",
+        "When all the values are 0, your scale is 0. Return `(1, 0)` for that case.",
+        {"low == high": "False"},
+        {"return 1.0, 0": "return 0.0, 0"},
+        {"return 1.0, 0": "raise ZeroDivisionError"},
+    ),
+    Mistake("steps=256", "You divide by 256. From 0 to 255 there are 255 steps.", {"255": "256"}),
+    Mistake("zero_point=negative", "Your zero point has the wrong sign.", {"(-low": "(low"}),
+    *in_place_of(
+        "round",
+        "Round it, so that an integer stands for exactly 0.",
+        ("zero_point=cut", "You cut off the zero point's fraction.", "int"),
+        ("zero_point=fraction", "Your zero point is not an integer.", "float"),
+    ),
+    Mistake(
+        "zero_point=unscaled",
+        "Your zero point is a distance in real values. Divide by the scale, to count steps.",
+        {"low / scale": "low"},
+    ),
     hard=[(np.zeros(3),), (np.full(2, 51.0),), (shuffled(3, 4, 20) / 1000 - 0.05,)],
-    mistakes=[
-        Mistake(
-            "range=above_zero",
-            "When all the values are positive, your range starts above 0. It must hold 0.",
-            {"min(x.min(), 0)": "x.min()"},
-        ),
-        Mistake(
-            "range=below_zero",
-            "When all the values are negative, your range ends below 0. It must hold 0.",
-            {"max(x.max(), 0)": "x.max()"},
-        ),
-        Mistake(
-            "range=symmetric",
-            "Your range reaches equally far on both sides of 0, which leaves integers unused.",
-            {"x.min()": "-abs(x).max()", "x.max()": "abs(x).max()"},
-        ),
-        *ways(
-            "range=empty",
-            "When all the values are 0, your scale is 0. Return `(1, 0)` for that case.",
-            {"low == high": "False"},
-            {"return 1.0, 0": "return 0.0, 0"},
-            {"return 1.0, 0": "raise ZeroDivisionError"},
-        ),
-        Mistake(
-            "steps=256", "You divide by 256. From 0 to 255 there are 255 steps.", {"255": "256"}
-        ),
-        Mistake(
-            "scale=inverted",
-            "Your scale is the number of steps in one unit. It is the size of one step.",
-            {"return scale": "return 1 / scale"},
-        ),
-        Mistake("zero_point=negative", "Your zero point has the wrong sign.", {"(-low": "(low"}),
-        Mistake(
-            "zero_point=cut", "You cut off the zero point's fraction. Round.", {"round": "int"}
-        ),
-        Mistake(
-            "zero_point=fraction",
-            "Your zero point is not an integer, so no integer stands for exactly 0. Round it.",
-            {"round": "float"},
-        ),
-        Mistake(
-            "zero_point=unscaled",
-            "Your zero point is a distance in real values. Divide by the scale, to count steps.",
-            {"low / scale": "low"},
-        ),
-    ],
     hints=[
         "Find the two ends first. `min(value, 0)` is never above 0.",
         "The zero point is the number of steps from the low end up to 0.",
     ],
-    verify=False,
 )
 
 
@@ -198,52 +177,46 @@ def row_case(rng: Random, size: int) -> Arguments:
     return row, kernel, rng.choice(zero_points), 0.5**shift, rng.choice([0, 10, 100, 250])
 
 
-QUANTIZED_CONV1D = Exercise(
+QUANTIZED_CONV1D = exercise(
     quantized_conv1d,
-    Drawn("quantized_conv1d", row_case),
+    row_case,
+    *ROUNDING_MISTAKES,
+    Mistake(
+        "padding=0",
+        "You pad with the integer 0. The integer that stands for 0 is `x_zero_point`.",
+        {"constant_values=x_zero_point": "constant_values=0"},
+    ),
+    Mistake("padding=none", "You do not pad, so your row is too short.", {"row, 1": "row, 0"}),
+    Mistake(
+        "subtraction=wraps",
+        "You subtract in `uint8`, where 4 − 10 is 250. Convert to `np.int32` first.",
+        {"padded.astype(np.int32) - x_zero_point": "np.int32(padded - x_zero_point)"},
+    ),
+    Mistake("x_zero_point=ignored", "You do not subtract `x_zero_point`.", {" - x_zero_point": ""}),
+    *ways(
+        "sum=narrow",
+        "Your sum wraps around, because it has only 8 or 16 bits. Keep it in `np.int32`.",
+        {"axis=1)": "axis=1).astype(np.int8)"},
+        {"axis=1)": "axis=1).astype(np.uint8)"},
+        {"axis=1)": "axis=1).astype(np.int16)"},
+    ),
+    usual.never_resets("sum", "window", {"(sums *": "(sums.cumsum() *"}),
+    Mistake("y_zero_point=ignored", "You do not add `y_zero_point`.", {" + y_zero_point": ""}),
+    Mistake(
+        "kernel=flipped",
+        "You reverse the kernel, as `np.convolve` does.",
+        {"* kernel": "* kernel[::-1]"},
+    ),
     hard=[
         (np.full(4, 255, np.uint8), np.full(3, -128, np.int8), 0, 2**-9, 200),
         (np.array([7], np.uint8), np.array([5, 2, 3], np.int8), 9, 3.0, 50),
         (np.uint8(shuffled(200)), np.array([90, -128, 127], np.int8), 77, 2**-8, 101),
-    ],
-    mistakes=[
-        *ROUNDING_MISTAKES,
-        Mistake(
-            "padding=0",
-            "You pad with the integer 0. The integer that stands for 0 is `x_zero_point`.",
-            {"constant_values=x_zero_point": "constant_values=0"},
-        ),
-        Mistake("padding=none", "You do not pad, so your row is too short.", {"row, 1": "row, 0"}),
-        Mistake(
-            "subtraction=wraps",
-            "You subtract in `uint8`, where 4 − 10 is 250. Convert to `np.int32` first.",
-            {"padded.astype(np.int32) - x_zero_point": "np.int32(padded - x_zero_point)"},
-        ),
-        Mistake(
-            "x_zero_point=ignored",
-            "You do not subtract `x_zero_point`.",
-            {" - x_zero_point": ""},
-        ),
-        *ways(
-            "sum=narrow",
-            "Your sum wraps around, because it has only 8 or 16 bits. Keep it in `np.int32`.",
-            {"axis=1)": "axis=1).astype(np.int8)"},
-            {"axis=1)": "axis=1).astype(np.uint8)"},
-            {"axis=1)": "axis=1).astype(np.int16)"},
-        ),
-        Mistake("y_zero_point=ignored", "You do not add `y_zero_point`.", {" + y_zero_point": ""}),
-        Mistake(
-            "kernel=flipped",
-            "You reverse the kernel, as `np.convolve` does.",
-            {"* kernel": "* kernel[::-1]"},
-        ),
     ],
     hints=[
         "Convert the row to `np.int32` before any arithmetic.",
         "If you subtract the zero point first, you can pad with 0.",
         "The last steps are those of the first exercise.",
     ],
-    verify=False,
 )
 
 EXERCISES = [QUANTIZE, CALIBRATE, QUANTIZED_CONV1D]

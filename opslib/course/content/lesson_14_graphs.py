@@ -5,11 +5,10 @@ from random import Random
 
 import numpy as np
 
-from opslib.course.checking.exercise import Exercise
 from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
-from opslib.course.content.common import Drawn, numbers, shuffled, ways
+from opslib.course.content.common import exercise, in_place_of, numbers, shuffled, ways
 
 
 def broadcast_shape(first, second):
@@ -42,9 +41,50 @@ def shapes_case(rng: Random, size: int) -> Arguments:
 
 
 REFUSAL = 'raise ValueError(f"the sizes {a} and {b} do not fit")'
-BROADCAST_SHAPE = Exercise(
+BROADCAST_SHAPE = exercise(
     broadcast_shape,
-    Drawn("broadcast_shape", shapes_case),
+    shapes_case,
+    Mistake(
+        "aligns_left",
+        "You line the shapes up from the left. Put the missing axes in front.",
+        {"[(1,)": "[shape + (1,)", " + shape": ""},
+    ),
+    Mistake(
+        "drops_extra_axes",
+        "You lose the first axes of the longer shape. `zip` stops at the end of the shorter.",
+        {"tuple(sizes)": "tuple(sizes[abs(len(first) - len(second)) :])"},
+    ),
+    Mistake(
+        "refuses_other_ranks",
+        "You refuse shapes of different lengths. A missing axis counts as size 1.",
+        {"(1,) * (rank - len(shape)) + ": ""},
+    ),
+    *ways(
+        "never_refuses",
+        "You return a shape even where two sizes do not fit. Raise `ValueError` there.",
+        *({REFUSAL: instead} for instead in ("pass", "a = b", "a = max(a, b)")),
+    ),
+    Mistake(
+        "only_second_stretches",
+        "You let only the second shape stretch. A 1 in the first shape fits any size too.",
+        {" and a != 1": ""},
+    ),
+    Mistake(
+        "only_first_stretches",
+        "You let only the first shape stretch. A 1 in the second shape fits any size too.",
+        {" and b != 1": ""},
+    ),
+    *in_place_of(
+        "b if a == 1 else a",
+        "Where one size is 1, take the other, even if it is 0: the value is repeated that often.",
+        ("keeps_the_first", "You always keep the first shape's size.", "a"),
+        ("larger_than_zero", "You always take the larger size.", "max(a, b)"),
+    ),
+    Mistake(
+        "backwards",
+        "Your sizes are in reverse order. If you work from the right, reverse the result.",
+        {"tuple(sizes)": "tuple(sizes[::-1])"},
+    ),
     hard=[
         ((), ()),
         ((), (3,)),
@@ -54,67 +94,11 @@ BROADCAST_SHAPE = Exercise(
         ((2,), (0,)),
         ((1,) * 9, (640, 1)),
     ],
-    raises=ValueError,
-    mistakes=[
-        Mistake(
-            "aligns_left",
-            "You line the shapes up from the left. Put the missing axes in front.",
-            {"[(1,)": "[shape + (1,)", " + shape": ""},
-        ),
-        Mistake(
-            "drops_extra_axes",
-            "You lose the first axes of the longer shape. `zip` stops at the end of the shorter.",
-            {"tuple(sizes)": "tuple(sizes[abs(len(first) - len(second)) :])"},
-        ),
-        Mistake(
-            "refuses_other_ranks",
-            "You refuse shapes of different lengths. A missing axis counts as size 1.",
-            {"(1,) * (rank - len(shape)) + ": ""},
-        ),
-        *ways(
-            "never_refuses",
-            "You return a shape even where two sizes do not fit. Raise `ValueError` there.",
-            *({REFUSAL: instead} for instead in ("pass", "a = b", "a = max(a, b)")),
-        ),
-        Mistake(
-            "repeats_multiples",
-            "You let 2 stretch to 4. Only a size of 1 is repeated.",
-            {
-                "a != b and": "(a % b and b % a if a * b else a != b) and",
-                "else a)": "else a and max(a, b))",
-            },
-        ),
-        Mistake(
-            "only_second_stretches",
-            "You let only the second shape stretch. A 1 in the first shape fits any size too.",
-            {" and a != 1": ""},
-        ),
-        Mistake(
-            "only_first_stretches",
-            "You let only the first shape stretch. A 1 in the second shape fits any size too.",
-            {" and b != 1": ""},
-        ),
-        Mistake(
-            "keeps_the_first",
-            "You keep the first shape's size, even where it is 1. There, take the other size.",
-            {"b if a == 1 else a": "a"},
-        ),
-        Mistake(
-            "larger_than_zero",
-            "You take the larger size. But 1 and 0 give 0: the one value is repeated 0 times.",
-            {"b if a == 1 else a": "max(a, b)"},
-        ),
-        Mistake(
-            "backwards",
-            "Your sizes are in reverse order. If you work from the right, reverse the result.",
-            {"tuple(sizes)": "tuple(sizes[::-1])"},
-        ),
-    ],
     hints=[
         "First make the shapes equally long: put 1s in front of the shorter one.",
         "Then take the sizes in pairs. When do two sizes fit, and which one stays?",
     ],
-    verify=False,
+    raises=ValueError,
 )
 
 
@@ -140,53 +124,37 @@ def filters_case(rng: Random, size: int) -> Arguments:
     return numbers(rng, *shape), gamma, variance, epsilon
 
 
-FOLD_FILTERS = Exercise(
+FOLD_FILTERS = exercise(
     fold_filters,
-    Drawn("fold_filters", filters_case),
+    filters_case,
+    Mistake("no_root", "You divide by the variance. Take its square root.", {"np.sqrt": ""}),
+    Mistake(
+        "no_epsilon",
+        "You leave out `epsilon`. Without it, a variance of 0 would divide by 0.",
+        {" + epsilon": ""},
+    ),
+    Mistake(
+        "epsilon_outside",
+        "You add `epsilon` after the square root. It belongs inside.",
+        {"np.sqrt(variance + epsilon)": "(np.sqrt(variance) + epsilon)"},
+    ),
+    Mistake("no_gamma", "You do not multiply by `gamma`.", {"gamma /": "1 /"}),
+    Mistake("multiplies", "You multiply by the square root. Divide by it.", {" / ": " * "}),
+    *in_place_of(
+        "[:, None, None, None]",
+        "Each filter has its own factor, and the filters are axis 0.",
+        ("along_the_width", "Your factors line up with the last axis, the width.", ""),
+        ("along_the_channels", "Your factors line up with the channels.", "[:, None, None]"),
+        ("one_factor", "You use the first filter's factor for all of them.", "[0]"),
+    ),
     hard=[
         (shuffled(2, 1, 1, 1) + 1, np.ones(2), np.array([0, 1e-5]), 1e-5),
         (shuffled(12, 3, 7, 7), shuffled(12) - 4, shuffled(12), 1e-3),
-    ],
-    mistakes=[
-        Mistake("no_root", "You divide by the variance. Take its square root.", {"np.sqrt": ""}),
-        Mistake(
-            "no_epsilon",
-            "You leave out `epsilon`. Without it, a variance of 0 would divide by 0.",
-            {" + epsilon": ""},
-        ),
-        Mistake(
-            "epsilon_outside",
-            "You add `epsilon` after the square root. It belongs inside.",
-            {"np.sqrt(variance + epsilon)": "(np.sqrt(variance) + epsilon)"},
-        ),
-        Mistake("no_gamma", "You do not multiply by `gamma`.", {"gamma /": "1 /"}),
-        Mistake("multiplies", "You multiply by the square root. Divide by it.", {" / ": " * "}),
-        Mistake(
-            "upside_down",
-            "Your factor is upside down. `gamma` multiplies, and the square root divides.",
-            {"filters * ": "filters / "},
-        ),
-        Mistake(
-            "along_the_width",
-            "Your factors line up with the last axis, the width. The filters are axis 0.",
-            {"[:, None, None, None]": ""},
-        ),
-        Mistake(
-            "along_the_channels",
-            "Your factors line up with the input's channels, axis 1. The filters are axis 0.",
-            {":, None, None, None": ":, None, None"},
-        ),
-        Mistake(
-            "one_factor",
-            "You use the first filter's factor for all of them. Each has its own.",
-            {":, None, None, None": "0"},
-        ),
     ],
     hints=[
         "If you multiply a filter by a number, its output is multiplied by that number too.",
         "Broadcasting lines shapes up from the right. Which shape must the factors have?",
     ],
-    verify=False,
 )
 
 
@@ -210,65 +178,52 @@ def side_case(rng: Random, size: int) -> Arguments:
     return rng.randint(2, 2 * size + 4), kernel, stride
 
 
-SAME_PADDING = Exercise(
+SAME_PADDING = exercise(
     same_padding,
-    Drawn("same_padding", side_case),
-    hard=[(224, 7, 2), (225, 16, 16), (1, 9, 50), (1_000_003, 400, 160)],
-    mistakes=[
-        Mistake(
+    side_case,
+    *in_place_of(
+        "total // 2, total - total // 2",
+        "Half goes before the side and half after it. A cell that is left over goes after.",
+        (
             "odd_cell_before",
-            "You put the extra cell before the side, as ONNX's `SAME_LOWER` does. It goes after.",
-            {"total // 2, total - total // 2": "total - total // 2, total // 2"},
+            "You put the extra cell before the side, as ONNX's `SAME_LOWER` does.",
+            "total - total // 2, total // 2",
         ),
-        Mistake(
-            "loses_the_odd_cell",
-            "You round both halves down, so the cell that is left over is lost. It goes after.",
-            {"total - total // 2": "total // 2"},
-        ),
-        Mistake(
-            "all_after",
-            "You put all the padding after the side. Half of it goes before.",
-            {"total // 2, total - total // 2": "0, total"},
-        ),
-        Mistake(
-            "half_the_kernel",
-            "You pad both ends by `kernel // 2`, as in PyTorch. Count what the windows need.",
-            {"total // 2, total - total // 2": "kernel // 2, kernel // 2"},
-        ),
-        Mistake(
-            "ignores_stride",
-            "You always add `kernel - 1` cells. With a stride, the last window may need fewer.",
-            {"needed - n": "kernel - 1"},
-        ),
-        Mistake(
-            "ignores_n",
-            "You add `kernel - stride` cells. That is enough only if `stride` divides n.",
-            {"needed - n": "kernel - stride"},
-        ),
-        Mistake(
-            "rounds_down", "You round the number of windows down. Round up.", {"ceil": "floor"}
-        ),
-        Mistake(
-            "one_window_more",
-            "`n // stride + 1` is one window too many when `stride` divides n.",
-            {"math.ceil(n / stride)": "n // stride + 1"},
-        ),
-        Mistake(
-            "one_move_more",
-            "You move the window once too often. The last one starts at `(windows - 1) * stride`.",
-            {"(windows - 1)": "windows"},
-        ),
-        Mistake(
-            "negative",
-            "Your padding can be negative. If the windows need no more cells, it is 0.",
-            {"max(needed - n, 0)": "needed - n"},
-        ),
-    ],
+        ("loses_the_odd_cell", "You round both halves down.", "total // 2, total // 2"),
+        ("all_after", "You put all the padding after the side.", "0, total"),
+    ),
+    Mistake(
+        "half_the_kernel",
+        "You pad both ends by `kernel // 2`, as in PyTorch. Count what the windows need.",
+        {"total // 2, total - total // 2": "kernel // 2, kernel // 2"},
+    ),
+    *in_place_of(
+        "needed - n",
+        "Add only what the last window needs, which depends on both n and `stride`.",
+        ("ignores_stride", "You always add `kernel - 1` cells.", "kernel - 1"),
+        ("ignores_n", "You always add `kernel - stride` cells.", "kernel - stride"),
+    ),
+    *in_place_of(
+        "math.ceil(n / stride)",
+        "There are `n / stride` windows, rounded up.",
+        ("rounds_down", "You round the number of windows down.", "n // stride"),
+        ("one_window_more", "You count one too many when `stride` divides n.", "n // stride + 1"),
+    ),
+    Mistake(
+        "one_move_more",
+        "You move the window once too often. The last one starts at `(windows - 1) * stride`.",
+        {"(windows - 1)": "windows"},
+    ),
+    Mistake(
+        "negative",
+        "Your padding can be negative. If the windows need no more cells, it is 0.",
+        {"max(needed - n, 0)": "needed - n"},
+    ),
+    hard=[(224, 7, 2), (225, 16, 16), (1, 9, 50), (1_000_003, 400, 160)],
     hints=[
         "Count the windows first. Where does the last one start, and where does it end?",
         "The total padding is the part that does not fit in n cells. It is never below 0.",
     ],
-    verify=False,
 )
 
 EXERCISES = [BROADCAST_SHAPE, FOLD_FILTERS, SAME_PADDING]

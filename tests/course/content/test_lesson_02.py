@@ -34,8 +34,7 @@ class TestIndexAt(ExerciseTests):
             Slip("reads_the_shape_backwards", {"shape[::-1]": "shape"}),
             Slip("expects_two_axes", {"index = []": "return divmod(position, shape[1])"}),
             Slip("gives_one_entry", {"    return": "        return"}),
-            Slip(
-                "swaps_quotient_and_remainder",
+            Unnamed(
                 {"(position % size)": "(position // size)", "= position //": "= position %"},
             ),
             Unnamed({"position // size": "int(position * (1 / size))"}),
@@ -147,8 +146,7 @@ class TestInferShape(ExerciseTests):
             StillRight({"n != -1": "n >= 0"}),
             Slip("returns_input", first_do("return target")),
             Slip("returns_input", first_do("return shape")),
-            Slip(
-                "returns_the_missing_size",
+            Unnamed(
                 {"[total // known if n == -1 else n for n in target]": "total // known"},
             ),
             Slip("zero=copies", first_do("target = [n or shape[i] for i, n in enumerate(target)]")),

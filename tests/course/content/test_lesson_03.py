@@ -36,14 +36,14 @@ class TestReducedShape(ExerciseTests):
         Answer(
             SHAPE_EDITED,
             Slip("finds=by_size", {POP: "sizes.remove(shape[axis])"}),
-            Slip("finds=always_last", {"(axis)": "()", "[axis]": "[-1]"}),
+            Unnamed({"(axis)": "()", "[axis]": "[-1]"}),
             Slip("keeps=never", {"if keepdims": "if False"}),
             Slip("keeps=always", {"if keepdims": "if True"}),
             Slip("keeps=opposite", {"if keepdims": "if not keepdims"}),
             Slip("keeps=whole", {"] = 1": "] == 1"}),
             Slip("returns_input", {"tuple(sizes)": "tuple(shape)"}),
             Slip("drops_every_one", {POP: "sizes[axis] = 1; sizes = [n for n in sizes if n != 1]"}),
-            Slip("drops_every_equal_size", {POP: "sizes = [n for n in sizes if n != shape[axis]]"}),
+            Slip("finds=by_size", {POP: "sizes = [n for n in sizes if n != shape[axis]]"}),
             Unnamed({POP: "sizes[axis] = 0; sizes = [n for n in sizes if n]"}),
         ),
         Answer(
@@ -117,7 +117,7 @@ class TestArgmax(ExerciseTests):
         Answer(
             ARGMAX_BY_INDEX,
             Slip("seeks=smallest", {"] > line": "] < line"}),
-            Slip("scan=against_first", {"line[out[n]]": "line[0]"}),
+            Slip("scan=never_updates", {"line[out[n]]": "line[0]"}),
             Slip("scan=against_neighbour", {"line[out[n]]": "line[i - 1]"}),
             Slip("float_for_integer", {", int)": ")", "[out[n]]": "[int(out[n])]"}),
         ),
@@ -168,7 +168,7 @@ class TestArgminLast(ExerciseTests):
         Answer(
             ARGMIN_FROM_FIRST,
             Slip("seeks=largest", {"<=": ">="}),
-            Slip("scan=against_first", {"best, where = row[i], i": "where = i"}),
+            Slip("scan=never_updates", {"best, where = row[i], i": "where = i"}),
             Slip("scan=against_neighbour", {"<= best": "<= row[i - 1]"}),
             Slip("scan=but_first", {"row[0], 0": "math.inf, 0"}),
             Slip("scan=but_last", {"len(row)": "len(row) - 1"}),

@@ -98,6 +98,10 @@ class TestAccuracy(ExerciseTests):
             Slip("top=one", {"ahead < k": "ahead == 0"}),
             Slip("top=more", {"ahead < k": "ahead <= k"}),
             Slip("top=fewer", {":label]": ":label + 1]"}),
+            Slip(
+                "never_resets_the_total",
+                {"hits = 0": "hits = ahead = 0", "ahead = s": "ahead += s"},
+            ),
             Slip("counts=first", {"    return": "        return"}),
             Slip("counts=last", {"        if": "    if"}),
             Slip("gives=count", {FRACTION: "hits"}),
@@ -135,7 +139,7 @@ class TestOverallAccuracy(ExerciseTests):
     answers = (
         Answer(
             OVERALL_LOOP,
-            Slip("over=first", {"total += size": "total += sizes[0]"}),
+            Unnamed({"total += size": "total += sizes[0]"}),
             StillRight({"accuracy * size": "round(accuracy * size)"}),
             Slip("weights=truncated", {"accuracy * size": "int(accuracy * size)"}),
             Slip("weights=none", {"accuracy * size": "accuracy"}),

@@ -46,7 +46,7 @@ READING_SLIPS = (
     Slip("edge=unclamped", {SECOND_CELLS: "y0 + 1, x0 + 1"}),
     Slip("edge=unclamped", {"height - 1": "height", "width - 1": "width"}),
     Slip("edge=weightless", {FIRST_WEIGHTS: "y1 - y, x1 - x"}),
-    Slip("edge=ceil_zero", {**BY_CEIL, FIRST_WEIGHTS: "y1 - y, x1 - x"}),
+    Slip("edge=weightless", {**BY_CEIL, FIRST_WEIGHTS: "y1 - y, x1 - x"}),
     Slip("edge=other_side", {"height, width =": "width, height ="}),
     Slip("edge=unclamped", {"min(y0 + 1, height - 1)": "y0 + 1"}),
 )
@@ -64,7 +64,7 @@ class TestBilinear(ExerciseTests):
                 {"dx * m[y0, x1]": "dx * m[y1, x0]", "left * m[y1, x0]": "left * m[y0, x1]"},
             ),
             Slip(
-                "cells=xy",
+                "axes=xy",
                 {
                     "y0, x0]": "x0, y0]",
                     "y0, x1]": "x1, y0]",
@@ -75,7 +75,7 @@ class TestBilinear(ExerciseTests):
             Slip("cells=one_wrong", {"[y1, x1]": "[y1, x0]"}),
             Slip("weights=whole_position", {FRACTIONS: "y, x"}),
             Slip(
-                "edge=ceil_twice",
+                "edge=weightless",
                 {
                     **BY_CEIL,
                     FRACTIONS: "1 - (y1 - y), 1 - (x1 - x)",
@@ -128,7 +128,7 @@ class TestSamplePoints(ExerciseTests):
             *LENGTH_SLIPS,
             *loop_slips("bins", "points.append(row)", "return points"),
             Slip("origin=first_bin", {" + p * size": ""}),
-            Slip("origin=shifted", {"p * size": "p * size - 0.5"}),
+            Unnamed({"p * size": "p * size - 0.5"}),
             Slip("place=edge", {"(s + 0.5)": "s"}),
             Slip("place=half_a_cell", {"(s + 0.5)": "0.5 + s"}),
             Slip("place=whole_bins", {" / samples": ""}),
@@ -218,7 +218,7 @@ class TestRoiAlign(ExerciseTests):
         Answer(
             EVERY_CELL + ALIGN,
             *SLIPS_OF_EVERY_STYLE,
-            Slip("cells=xy", {"m[i, j]": "m[j, i]"}),
+            Slip("axes=xy", {"m[i, j]": "m[j, i]"}),
         ),
         Answer(BY_THE_OPERATOR, Slip(UNALIGNED, {"True": "False"})),
     )

@@ -36,9 +36,7 @@ class TestAddBorder(ExerciseTests):
             Slip("width=one_load", {"len(row) % lanes) % lanes": "len(row))"}),
             Slip("fill=zero", {', "edge"': ""}),
             Slip("join=both_sides", {"(0, missing)": "missing"}),
-            Slip(
-                "join=before", {"(0, missing)": "(missing, 0)", '"edge"': "constant_values=row[-1]"}
-            ),
+            Unnamed({"(0, missing)": "(missing, 0)", '"edge"': "constant_values=row[-1]"}),
         ),
         Answer(
             JOINED,
@@ -101,7 +99,7 @@ class TestSplitWindow(ExerciseTests):
         ),
         Answer(
             ZIPPED,
-            Slip("rest=proportional", {"(steps // parts)": "steps // parts"}),
+            Slip("rest=spread", {"(steps // parts)": "steps // parts"}),
             Slip("rest=spread", {" for p": " + min(p, steps % parts) for p"}),
         ),
     )

@@ -129,7 +129,7 @@ class TestMaxPool(ExerciseTests):
             Slip("blocks=only_down", {"(1, 3)": "1"}),
             Slip("blocks=only_down", {"(1, 3)": "-1"}),
             Slip("blocks=everything", {"axis=(1, 3)": ""}),
-            Slip("blocks=corner", {".max(axis=(1, 3))": "[:, 0, :, 0]"}),
+            Unnamed({".max(axis=(1, 3))": "[:, 0, :, 0]"}),
             Slip("blocks=always_two", {SHAPE: "h // 2, 2, w // 2, 2"}),
             Slip("pool=mean", {"max": "mean"}),
             Slip("pool=sum", {"max": "sum"}),

@@ -76,7 +76,7 @@ class TestConfusionMatrix(ExerciseTests):
     answers = (
         Answer(
             COUNTED,
-            Slip("counts_from_one", {"[label][prediction]": "[label - 1][prediction - 1]"}),
+            Unnamed({"[label][prediction]": "[label - 1][prediction - 1]"}),
             *loop_slips("len(labels)", COUNT, "return table"),
             Slip("rows=predicted", {"[label][prediction]": "[prediction][label]"}),
             Slip("counts=once", {"+= 1": "= 1"}),

@@ -78,7 +78,7 @@ class TestAverage(ExerciseTests):
         Answer(
             SUMMED,
             Slip("divides_by_the_height", {"(h * w)": "h"}),
-            Slip("multiplies_by_the_width", {"(h * w)": "h * w"}),
+            Slip("divides_by_the_height", {"(h * w)": "h * w"}),
         ),
     )
 
@@ -122,6 +122,6 @@ class TestSoftmax(ExerciseTests):
         ),
         Answer(
             BY_ROW,
-            Slip("overflows_in_math", {" - max(row)": ""}),
+            Slip("overflows", {" - max(row)": ""}),
         ),
     )

@@ -62,9 +62,7 @@ class TestCalibrate(ExerciseTests):
             Slip("range=symmetric", {"[0, ": "[*-x.ravel(), "}),
             Slip("range=empty", {"not x.any()": "False"}),
             Slip("steps=256", {"255": "256"}),
-            Slip(
-                "scale=inverted", {"(high - low) / 255": "255 / (high - low)", "/ step": "* step"}
-            ),
+            Unnamed({"(high - low) / 255": "255 / (high - low)", "/ step": "* step"}),
             Slip("zero_point=negative", {"abs(low)": "low"}),
             Slip("zero_point=cut", {"round": "int"}),
             Slip("zero_point=fraction", {"round": ""}),
@@ -107,6 +105,7 @@ class TestConv1d(ExerciseTests):
             Slip("x_zero_point=ignored", {" - x_zero": ""}),
             Slip("sum=narrow", {"= total": "= ((total + 128) % 256 - 128)"}),
             Slip("y_zero_point=ignored", {" + y_zero": ""}),
+            Slip("never_resets_the_total", {"total = 0": "pass", "out = []": "out, total = [], 0"}),
             Unnamed({"total = 0": "total = 40"}),
         ),
         Answer(
