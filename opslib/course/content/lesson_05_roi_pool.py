@@ -22,7 +22,9 @@ def rounds(way: str, did: str, expression: str) -> Mistake:
 # Shared with `roi_pool`, whose solution must hold the same text.
 ROUNDING_MISTAKES = [
     rounds(
-        "half_even", "You round 2.5 to 2, as Python's `round` and `np.round` do.", "round(value)"
+        "half_even",
+        "You round 2.5 to 2, as Python's `round` and `np.round` do: halves go to the even number.",
+        "round(value)",
     ),
     rounds("truncate", "You truncate, as `int` does, so 2.75 becomes 2.", "int(value)"),
     rounds("add_half", "You turn -2 into -1, as `int(value + 0.5)` does.", "int(value + 0.5)"),
