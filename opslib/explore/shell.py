@@ -1,7 +1,8 @@
 """The one widget that every explorer shares. It shows a state, and passes events on to it."""
 
 from collections.abc import Callable
-from inspect import Signature, signature
+from dataclasses import fields
+from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -181,21 +182,23 @@ class Explorer(Live):
 
 def explorer(kind: type[State]) -> Callable[..., Explorer]:
     """The public function of an explorer. It has the state's options, name and docstring."""
-    fields = signature(kind).parameters
-    keywords = Signature(
-        [fields[name].replace(annotation=Signature.empty) for name in kind.options()]
-    )
+    parameters = []
+    for field in fields(kind):
+        if field.name in kind.options():
+            passing = Parameter.KEYWORD_ONLY if field.kw_only else Parameter.POSITIONAL_OR_KEYWORD
+            parameters.append(Parameter(field.name, passing, default=field.default))
+    signature = Signature(parameters)
 
     def start(*args: object, **kwargs: object) -> Explorer:
         try:
-            given = keywords.bind(*args, **kwargs)
+            given = signature.bind(*args, **kwargs)
         except TypeError as error:
-            raise TypeError(f"explore.{kind.NAME}{keywords}: {error}") from None
+            raise TypeError(f"explore.{kind.NAME}{signature}: {error}") from None
         given.apply_defaults()
         return Explorer(kind(), given.arguments)
 
     start.__name__ = start.__qualname__ = kind.NAME
     start.__module__ = kind.__module__
     start.__doc__ = kind.__doc__
-    vars(start)["__signature__"] = keywords
+    vars(start)["__signature__"] = signature
     return start
