@@ -82,3 +82,9 @@ class Markers:
         self.is_skipped = bool(options.get("skip"))
         self.may_raise = bool(options.get("check_exception"))
         self.is_compared = bool(options.get("check", True)) and not self.is_skipped
+
+    def unexpected_error(self, outputs: list[NotebookNode]) -> str:
+        for output in outputs:
+            if output.output_type == "error" and not self.may_raise:
+                return f"it raises {output.ename}: {output.evalue}"
+        return ""

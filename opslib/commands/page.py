@@ -1,6 +1,5 @@
 """The HTML pages of handouts and reports. They run no script and load nothing."""
 
-from functools import cache
 from pathlib import Path
 
 from markupsafe import Markup
@@ -10,7 +9,6 @@ from opslib.draw.markup import render
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-@cache
 def template_text(name: str) -> str:
     return (TEMPLATES / name).read_text(encoding="utf-8")
 

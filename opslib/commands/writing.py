@@ -75,6 +75,10 @@ def write_whole(path: Path, content: bytes, is_ours: bool = False) -> None:
             draft.unlink()
 
 
+def write_page(command: str, path: Path, page: bytes) -> None:
+    write_whole(path, marked(command, path.name, page), is_made_by(command, path))
+
+
 def holds(path: Path, content: bytes) -> bool:
     return path.is_file() and path.read_bytes() == content
 

@@ -17,7 +17,7 @@ CELLS = {
     "widget": "import ipywidgets\nipywidgets.IntSlider(3)",
     "view": "display({'application/vnd.jupyter.widget-view+json': {'model_id': 'a'}}, raw=True)",
     "record": "from opslib.course.checking import records as r\n"
-    "display({r.RECORD_TYPE: r.record('a', 'passed', [])}, "
+    "display({r.RECORD_TYPE: dict(format=3, exercise='a', status='passed', mistakes=[])}, "
     "metadata={r.RECORD_TYPE: r.stamp()}, raw=True)",
     "ignored": "# NBVAL_IGNORE_OUTPUT\nimport uuid\nuuid.uuid4()",
     "ignored by tag": new_code_cell("uuid.uuid4()", metadata={"tags": ["nbval-ignore-output"]}),
@@ -84,7 +84,7 @@ def test_saves_a_steady_form_that_nbval_passes(opslib, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("1 / 0", "code cell 2 (1 / 0) failed: it raised ZeroDivisionError"),
+        ("1 / 0", "code cell 2 (1 / 0) failed: it raises ZeroDivisionError"),
         ("import os; os._exit(1)", "the kernel died"),
     ],
 )
@@ -163,9 +163,15 @@ def test_the_cells_that_nbval_fails_are_the_ones_warned_of(opslib, tmp_path, mon
     assert [str(int(number) + 1) for number in failed] == warned  # nbval counts from 0
 
 
+def test_the_warning_of_a_second_run_says_what_changed(opslib, tmp_path):
+    source = "with open('runs', 'a') as file:\n    print('run', file.tell())\n    file.write('x')"
+    said = opslib("refresh", save(tmp_path / "a.ipynb", source))[1]
+    assert "it changes from run to run (print: run «0 → 1»)" in said
+
+
 def test_warns_of_a_cell_that_can_run_only_once(opslib, tmp_path):
     said = opslib("refresh", save(tmp_path / "a.ipynb", "import os; os.mkdir('results')"))[1]
-    assert "on a second run code cell 1" in said and "FileExistsError" in said
+    assert "code cell 1" in said and "on a second run it raises FileExistsError" in said
 
 
 def test_fields_that_editors_add_are_no_obstacle(opslib, tmp_path, monkeypatch):

@@ -11,7 +11,6 @@ from nbformat.v4 import new_code_cell, new_output
 from PIL import Image
 
 from opslib import data, explore
-from opslib.commands.notebooks import Markers
 from opslib.commands.pytest_plugin import pytest_assertrepr_compare
 from opslib.commands.refresh.differences import cell_changes
 from opslib.commands.refresh.pixels import pixel_change
@@ -32,7 +31,7 @@ def shown(bundle):
 
 
 def changes(before, after):
-    return cell_changes([shown(before)], [shown(after)], Markers(new_code_cell()))
+    return cell_changes(new_code_cell(outputs=[shown(before)]), [shown(after)])
 
 
 def still(x=8, pixels=None):
@@ -74,7 +73,7 @@ def test_each_changed_cell_has_a_line_and_a_place_on_the_page(opslib, tmp_path):
         "2 (print('<b>', 6 * 7)): print: <b> «41 → 42»",
         "3 (1 / 0): it raises ZeroDivisionError: division by zero",
         "6 ('never run'): text: new: 'never run'",
-        "7 (import os; os._exit(1)): the check of this notebook stops here: the kernel died",
+        f"{path}: the check stops: code cell 7 (import os; os._exit(1)) failed: the kernel died",
         f"4 differences in 1 notebook. The page is {page}",
     ]
     soup = BeautifulSoup(page.read_bytes(), "html.parser")

@@ -389,7 +389,7 @@ def test_one_file_is_in_memory_at_a_time_behind_a_progress_bar(folder, report, m
     for i in range(1, 40):
         (folder / f"{i}.ipynb").write_bytes(content)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert "] 20/40" in report()[0]
+    assert "| 40/40" in report()[0]
     tracemalloc.start()
     try:
         report()

@@ -24,7 +24,7 @@ def find_solutions(cells: list[NotebookNode], folder: Path) -> dict[tuple[str, s
     code = {index: cell for index, cell in enumerate(cells) if cell.cell_type == "code"}
     has_own = any(call.variable for cell in code.values() for call in check_calls(cell.source))
     solutions: dict[tuple[str, str], int] = {}
-    errors: list[NotebookNode] = []
+    errors: list[str] = []
     with kernel_in(folder) if has_own else nullcontext() as kernel:
         for index, cell in code.items():
             calls = check_calls(cell.source)
@@ -32,14 +32,11 @@ def find_solutions(cells: list[NotebookNode], folder: Path) -> dict[tuple[str, s
                 solutions.setdefault((name, repr(solution(name))), index)
             if kernel is None or Markers(cell).is_skipped:
                 continue
-            outputs = kernel.run(cell.source, CELL_SECONDS)
-            if not Markers(cell).may_raise:
-                errors += [output for output in outputs if output.output_type == "error"]
+            errors.append(Markers(cell).unexpected_error(kernel.run(cell.source, CELL_SECONDS)))
             for variable in [call.variable for call in calls if call.variable]:
                 outputs = kernel.run(PRINT_SOLUTION.format(variable), CELL_SECONDS)
                 if outputs[-1].output_type == "error":
-                    first = errors[0] if errors else outputs[-1]  # a failed import, most often
-                    reason = f"{first.ename}: {first.evalue}"
+                    reason = next(filter(None, errors), outputs[-1].evalue)  # often a failed import
                     raise CommandError(f"the solution of {variable} is missing ({reason})")
                 name, _, source = "".join(each.get("text", "") for each in outputs).partition("\n")
                 solutions.setdefault((name, source), index)

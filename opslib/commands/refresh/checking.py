@@ -10,12 +10,11 @@ from nbformat import NotebookNode
 
 from opslib.commands import CommandError, counted, say
 from opslib.commands.export.outputs import CODE_STYLE, Renderer, code_html, output_html
-from opslib.commands.kernel import kernel_in
-from opslib.commands.notebooks import Markers, read_notebook
+from opslib.commands.notebooks import read_notebook
 from opslib.commands.page import fill, page, template_text
 from opslib.commands.refresh.differences import cell_changes
-from opslib.commands.refresh.outputs import cell_title, cells_to_run, repeatable
-from opslib.commands.writing import is_made_by, marked, require_replaceable, write_whole
+from opslib.commands.refresh.outputs import cell_title, run_cells
+from opslib.commands.writing import is_made_by, require_replaceable, write_page
 
 
 class Difference(NamedTuple):
@@ -28,20 +27,13 @@ class Difference(NamedTuple):
 
 def differences_in(path: Path, timeout: float) -> Iterator[Difference]:
     """Like nbval, it goes on after a cell that raises."""
-    place = str(path)
     try:
-        cells = cells_to_run(read_notebook(path))
-        with kernel_in(path.absolute().parent) as kernel:
-            for cell in cells:
-                if Markers(cell).is_skipped:
-                    continue
+        for cell, after in run_cells(read_notebook(path), path, timeout):
+            if changes := cell_changes(cell, after):
                 place = f"{path}: {cell_title(cell)}"
-                before = repeatable(cell.outputs, cell.execution_count)
-                after = repeatable(kernel.run(cell.source, timeout), cell.execution_count)
-                if changes := cell_changes(before, after, Markers(cell)):
-                    yield Difference(place, changes, cell.source, before, after)
+                yield Difference(place, changes, cell.source, cell.outputs, after)
     except (CommandError, OSError) as error:
-        yield Difference(place, [f"the check of this notebook stops here: {error}"])
+        yield Difference(str(path), [f"the check stops: {error}"])
 
 
 def shown(outputs: Sequence[NotebookNode]) -> Markup:
@@ -62,8 +54,6 @@ def check(paths: list[Path], timeout: float, page_file: Path) -> int:
 
     summary = f"{counted(len(found), 'difference')} in {counted(len(paths), 'notebook')}"
     body = fill("changes.html", summary=summary, found=found, shown=shown, code_html=code_html)
-    content = page(summary, body, CODE_STYLE + template_text("changes.css"))
-    is_ours = is_made_by("refresh", page_file)
-    write_whole(page_file, marked("refresh", page_file.name, content), is_ours)
+    write_page("refresh", page_file, page(summary, body, CODE_STYLE + template_text("changes.css")))
     say(f"{summary}. The page is {page_file}")
     return 1 if found else 0

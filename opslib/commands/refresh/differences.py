@@ -106,17 +106,15 @@ def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, indent=0, sort_keys=True)
 
 
-def cell_changes(
-    before: list[NotebookNode], after: list[NotebookNode], markers: Markers
-) -> list[str]:
-    for output in after:
-        if output.output_type == "error" and not markers.may_raise:
-            return [shortened(f"it raises {output.ename}: {output.evalue}")]
-    if not markers.is_compared:
+def cell_changes(cell: NotebookNode, outputs: list[NotebookNode]) -> list[str]:
+    """Say how these outputs differ from the cell's own. The most telling change comes first."""
+    if error := Markers(cell).unexpected_error(outputs):
+        return [shortened(error)]
+    if not Markers(cell).is_compared:
         return []
 
     changes = []
-    (old, saved), (new, fresh) = texts_and_images(before), texts_and_images(after)
+    (old, saved), (new, fresh) = texts_and_images(cell.outputs), texts_and_images(outputs)
     for kind in KINDS | old | new:
         changes += text_changes(kind, old.get(kind, ""), new.get(kind, ""))
     if len(saved) != len(fresh):

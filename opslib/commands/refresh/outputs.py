@@ -1,15 +1,18 @@
-"""What saving and checking share: the part of a cell's outputs that is the same on every run."""
+"""Runs a notebook's cells, and keeps the part of their outputs that is the same on every run."""
 
 import copy
 import itertools
 from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 from nbval.plugin import coalesce_streams
 
 from opslib.commands import CommandError
-from opslib.commands.notebooks import code_cells_of
+from opslib.commands.kernel import kernel_in
+from opslib.commands.notebooks import Markers, code_cells_of
 from opslib.course.checking.records import RECORD_TYPE
 from opslib.explore.live import VIEW
 
@@ -17,29 +20,42 @@ NOT_COMPARED = ("image/png", "image/jpeg")  # by nbval
 LONGEST_QUOTE = 50  # of a cell's first line
 
 
-def cells_to_run(notebook: NotebookNode) -> list[NotebookNode]:
-    """The code cells, numbered as by one run from the top."""
+def cell_title(cell: NotebookNode) -> str:
+    first_line = cell.source.strip().partition("\n")[0]
+    return f"code cell {cell.execution_count} ({first_line[:LONGEST_QUOTE]})"
+
+
+def run_cells(
+    notebook: NotebookNode, path: Path, timeout: float
+) -> Iterator[tuple[NotebookNode, list[NotebookNode]]]:
+    """Run the code cells in a new kernel, and yield each with its new outputs.
+
+    Each is first numbered, and its saved outputs are made repeatable, so that the two compare.
+    """
     language = notebook.metadata.get("kernelspec", {}).get("language", "python")
     if not str(language).lower().startswith("python"):
         raise CommandError(f"it is written in {language}, and only Python can be run")
-    cells = code_cells_of(notebook)
-    for count, cell in enumerate(cells, 1):
-        cell.execution_count = count
-    return cells
+    with kernel_in(path.absolute().parent) as kernel:
+        for count, cell in enumerate(code_cells_of(notebook), 1):
+            cell.update(execution_count=count, outputs=repeatable(cell.outputs, count))
+            if Markers(cell).is_skipped:
+                continue
+            try:
+                outputs = kernel.run(cell.source, timeout)
+            except CommandError as error:
+                raise CommandError(f"{cell_title(cell)} failed: {error}") from None
+            yield cell, repeatable(outputs, count)
 
 
-def joined_streams(streams: list[NotebookNode]) -> list[NotebookNode]:
-    joined = []
+def joined_streams(streams: list[NotebookNode]) -> Iterator[NotebookNode]:
     for name in ("stdout", "stderr"):
-        text = "".join(stream.text for stream in streams if stream.name == name)
-        if text:
-            joined.append(new_output("stream", name=name, text=text))
-    return joined
+        if text := "".join(stream.text for stream in streams if stream.name == name):
+            yield new_output("stream", name=name, text=text)
 
 
 def repeatable(outputs: list[NotebookNode], count: int) -> list[NotebookNode]:
     """The outputs without what varies: widget ids, times, paths, and where a stream was cut."""
-    kept = []
+    kept: list[NotebookNode] = []
     for kind, neighbours in itertools.groupby(outputs, lambda output: output.output_type):
         if kind == "stream":
             kept += joined_streams(list(neighbours))
@@ -70,8 +86,3 @@ def compared_part(outputs: list[NotebookNode]) -> dict[str, list[object]]:
                 if kind not in NOT_COMPARED:
                     compared[kind].append(value)
     return compared
-
-
-def cell_title(cell: NotebookNode) -> str:
-    first_line = cell.source.strip().partition("\n")[0]
-    return f"code cell {cell.execution_count} ({first_line[:LONGEST_QUOTE]})"

@@ -8,7 +8,6 @@ from nbformat import NotebookNode
 from nbval.plugin import find_comment_markers
 
 from opslib.commands import CommandError, complain, say
-from opslib.commands.kernel import kernel_in
 from opslib.commands.notebooks import (
     Markers,
     has_timed_results,
@@ -16,7 +15,8 @@ from opslib.commands.notebooks import (
     read_notebook,
     to_bytes,
 )
-from opslib.commands.refresh.outputs import cell_title, cells_to_run, compared_part, repeatable
+from opslib.commands.refresh.differences import cell_changes
+from opslib.commands.refresh.outputs import cell_title, run_cells
 from opslib.commands.writing import keep_results, require_replaceable, write_whole
 from opslib.course.checking.records import PREDICTIONS
 
@@ -27,24 +27,7 @@ CELL_NOISE = ("execution", "ExecuteTime", "executionInfo", "outputId", "trusted"
 NO_RESULT = "\nresult: None"  # ends the text of an explorer that refused its input
 
 MARKER = re.compile(r"#\s*NBVAL_")
-TIMING_MAGIC = re.compile(r"^\s*(\w+\s*=\s*)?%%?time(it)?\b", re.MULTILINE)
 IGNORE_IT = "Make it repeatable, or give the cell the line `# NBVAL_IGNORE_OUTPUT`"
-
-
-def run_cells(cells: list[NotebookNode], path: Path, timeout: float) -> list[list[NotebookNode]]:
-    """Each cell's outputs, from a new kernel. A skipped cell has none."""
-    runs = []
-    with kernel_in(path.absolute().parent) as kernel:
-        for cell in cells:
-            try:
-                outputs = [] if Markers(cell).is_skipped else kernel.run(cell.source, timeout)
-                for output in outputs:
-                    if output.output_type == "error" and not Markers(cell).may_raise:
-                        raise CommandError(f"it raised {output.ename}: {output.evalue}")
-            except CommandError as error:
-                raise CommandError(f"{cell_title(cell)} failed: {error}") from None
-            runs.append(repeatable(outputs, cell.execution_count))
-    return runs
 
 
 def traps_in(cell: NotebookNode, again: list[NotebookNode]) -> Iterator[str]:
@@ -54,11 +37,10 @@ def traps_in(cell: NotebookNode, again: list[NotebookNode]) -> Iterator[str]:
         yield "nbval does not see its marker, which must be exact and stand alone on its line"
     elif any(is_silenced(output, cell) for output in cell.outputs):
         yield "a trailing semicolon hides nothing from nbval, so its value shows. Write `_ = ...`"
-    elif Markers(cell).is_compared:
-        if TIMING_MAGIC.search(cell.source):
-            yield f"it prints a timing, so nbval will fail it. {IGNORE_IT}"
-        elif compared_part(cell.outputs) != compared_part(again):
-            yield f"its output changes from run to run, so nbval will fail it. {IGNORE_IT}"
+    elif error := Markers(cell).unexpected_error(again):
+        yield f"nbval will fail it, because on a second run {error}"
+    elif changes := cell_changes(cell, again):
+        yield f"it changes from run to run ({changes[0]}), so its test will fail. {IGNORE_IT}"
     for output in cell.outputs:  # an explorer raises nothing for bad input, so nbval passes it
         data = output.get("data", {})
         text, html = data.get("text/plain", ""), data.get("text/html", "")
@@ -66,23 +48,19 @@ def traps_in(cell: NotebookNode, again: list[NotebookNode]) -> Iterator[str]:
             yield f"it shows a message, and no picture: {text.removesuffix(NO_RESULT).rstrip('.')}"
 
 
-def refresh_cells(cells: list[NotebookNode], path: Path, everything: bool, timeout: float) -> None:
+def refresh_cells(notebook: NotebookNode, path: Path, everything: bool, timeout: float) -> None:
     """Run the cells, store their outputs, and warn of what a second run shows."""
-    fresh = run_cells(cells, path, timeout)
-    for cell, outputs in zip(cells, fresh, strict=True):
-        is_replaced = Markers(cell).is_compared or everything or not cell.outputs
-        if is_replaced and not Markers(cell).is_skipped:
+    for cell, outputs in run_cells(notebook, path, timeout):
+        if error := Markers(cell).unexpected_error(outputs):
+            raise CommandError(f"{cell_title(cell)} failed: {error}")
+        if Markers(cell).is_compared or everything or not cell.outputs:
             cell.outputs = outputs
-        else:
-            cell.outputs = repeatable(cell.outputs, cell.execution_count)
     try:
-        again = run_cells(cells, path, timeout)
+        for cell, again in run_cells(notebook, path, timeout):
+            for trap in traps_in(cell, again):
+                complain(f"{path}: warning: {cell_title(cell)}: {trap}.")
     except CommandError as error:
         complain(f"{path}: warning: nbval will fail, because on a second run {error}.")
-        again = fresh
-    for cell, outputs in zip(cells, again, strict=True):
-        for trap in traps_in(cell, outputs):
-            complain(f"{path}: warning: {cell_title(cell)}: {trap}.")
 
 
 def remove_noise(notebook: NotebookNode) -> None:
@@ -97,10 +75,9 @@ def remove_noise(notebook: NotebookNode) -> None:
 def refresh(path: Path, everything: bool, timeout: float) -> None:
     notebook = read_notebook(path)
     before = path.read_bytes()
-    cells = cells_to_run(notebook)
     require_replaceable(path, is_ours=True)  # the user asked for it, and its code stays
     had_results = has_timed_results(notebook)
-    refresh_cells(cells, path, everything, timeout)
+    refresh_cells(notebook, path, everything, timeout)
     remove_noise(notebook)
 
     try:

@@ -1,9 +1,10 @@
 """`opslib report`: who solved what, and who made which mistake, from saved notebooks."""
 
 import os
-import sys
 import zipfile
 from pathlib import Path
+
+from tqdm import tqdm
 
 from opslib.commands import CommandError
 from opslib.commands.report.files import files_in, is_zip, stem_of
@@ -14,12 +15,10 @@ from opslib.commands.report.summary import Report
 from opslib.commands.writing import (
     is_made_by,
     keep_results,
-    marked,
     require_replaceable,
+    write_page,
     write_whole,
 )
-
-BAR_WIDTH = 30
 
 
 def check_outputs(outputs: list[Path]) -> None:
@@ -39,14 +38,8 @@ def read_hand_ins(folder: Path, outputs: list[Path]) -> list[HandIn]:
     total = sum(1 for file in files_in(folder, outputs) if file.path)
     if not total:
         raise CommandError(f"{folder} holds no files that can be read.")
-    hand_ins = []
-    for done, file in enumerate(files_in(folder, outputs), 1):
-        hand_ins.append(read_hand_in(file))  # one file is in memory at a time
-        if sys.stderr.isatty():
-            bar = ("#" * (BAR_WIDTH * done // total)).ljust(BAR_WIDTH)
-            end = "\n" if done == total else ""
-            print(f"\rReading [{bar}] {done}/{total}", end=end, file=sys.stderr)
-    return hand_ins
+    bar = tqdm(files_in(folder, outputs), "Reading", total, unit="file", disable=None)
+    return [read_hand_in(file) for file in bar]  # one file is in memory at a time
 
 
 def run(folder: Path, csv_file: Path | None, html_file: Path | None, student: str | None) -> int:
@@ -60,6 +53,6 @@ def run(folder: Path, csv_file: Path | None, html_file: Path | None, student: st
             keep_results(csv_file)  # a CSV cannot show whether someone has corrected it
         write_whole(csv_file, table, is_ours=True)
     if html_file:
-        write_whole(html_file, marked("report", html_file.name, as_html(report)), is_ours=True)
+        write_page("report", html_file, as_html(report))
     print(as_text(report))
     return 0
