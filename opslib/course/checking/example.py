@@ -45,8 +45,8 @@ def describe_trial(exercise: Exercise, trial: Trial) -> list[Part]:
     if got.kind == "numbers" and got.source.shape == expected.source.shape:
         differing = cells_that_differ(trial)
     elif got.kind != "raised" and expected.name != "tuple":  # the shape of a shape would confuse
-        yours = f"That is the wrong shape: {shape_of(got)}. " if got.kind == "numbers" else ""
-        parts.append(prose(f"{yours}Here, return {shape_of(expected)}."))
+        yours = f"Your result {describe_shape(got)}. " if got.kind == "numbers" else ""
+        parts.append(prose(f"{yours}The answer {describe_shape(expected)}."))
     if differing and expected.source.size > LONGEST_ROW:
         index = differing[0]
         values = f"{write(got.source[index])}, but it should be {write(expected.source[index])}"
@@ -76,9 +76,9 @@ def quote(outcome: Outcome, write: Writer) -> str:
     return f"`{cut_short(write(value))}`"
 
 
-def shape_of(outcome: Outcome) -> str:
+def describe_shape(outcome: Outcome) -> str:
     shape = outcome.source.shape
-    return f"a result of shape {shape}" if shape else "a single number"
+    return f"has shape {shape}" if shape else "is a single number"
 
 
 def cells_that_differ(trial: Trial) -> list[Index]:

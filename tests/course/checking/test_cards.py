@@ -28,11 +28,15 @@ def test_an_exception_is_shown_at_the_learners_line():
             "you return `'0'`, and the answer is `[0]`",
         ),
         (lambda x, axis: (i for i in x), "a value of type generator"),
-        (lambda x, axis: [[0], [0, 1]], "Here, return a result of shape (1,)"),
-        (lambda x, axis: x.argmax(axis)[None, None], "wrong shape"),
+        (lambda x, axis: [[0], [0, 1]], "The answer has shape (1,)."),
+        (
+            lambda x, axis: x.argmax(axis)[None, None],
+            "Your result has shape (1, 1, 1). The answer has shape (1,).",
+        ),
         (lambda x, axis: np.zeros(10**6), "shape (1000000,)"),
-        (lambda x, axis: np.zeros((0, 3)), "wrong shape"),
-        (lambda x, axis: np.zeros((1,) * 9), "wrong shape"),
+        (lambda x, axis: np.zeros((0, 3)), "Your result has shape (0, 3)."),
+        (lambda x, axis: 0, "Your result is a single number. The answer has shape (1,)."),
+        (lambda x, axis: np.zeros((1,) * 9), f"Your result has shape {(1,) * 9}."),
         (lambda x, axis: x.argmax(axis) * np.nan, "NaN"),
         (lambda x, axis: print(x.argmax(axis)), "You return nothing"),
         (lambda x, axis: __import__("sys").exit(), "SystemExit"),
@@ -91,7 +95,7 @@ def test_a_result_in_place_of_the_function_is_explained():
 def test_a_tuple_of_the_wrong_length_is_not_called_a_wrong_shape():
     result = check("reduced_shape", lambda s, a, keep: s[:a] + (1,) * keep + s[a + 1 :])
     assert re.search(r"you return `\(\d,\)`, and the answer is `\(\)`", repr(result))
-    assert "wrong shape" not in repr(result)
+    assert "has shape" not in repr(result)
 
 
 def test_a_function_that_cannot_be_stepped_is_offered_no_stepper():
