@@ -113,8 +113,9 @@ def overall_accuracy(rng):
 
 
 def round_half_away(rng):
-    whole = int(rng.integers(-3, 4) * rng.choice([1, 7, 100_001]))
-    value = whole + float(rng.choice([0, 0.5, 0.499, 0.501, rng.random()]))
+    whole = rng.integers(4) * rng.choice([1, 7, 100_001])
+    fraction = rng.choice([0, 0.5, 0.499, 0.501, rng.random()])
+    value = float(rng.choice([-1, 1]) * (whole + fraction))  # the sign comes last, to reach -0.5
     return (value,), int(Decimal(value).quantize(1, ROUND_HALF_UP))
 
 
