@@ -38,16 +38,24 @@ LARGEST = exercise(
         "Start from the first value.",
         ("start=zero", "You start the maximum at 0, so a negative value can never win.", "0"),
         ("start=minus_one", "You start the maximum at -1, so a lower value can never win.", "-1"),
-        ("start=fixed", "You start at a fixed number, but values can be lower still.", *LOW_STARTS),
+        (
+            "start=fixed",
+            "You start the maximum at a fixed number, but all the values can be lower.",
+            *LOW_STARTS,
+        ),
     ),
     Mistake(
         "keep=smallest", "You return the smallest value. Did you swap `<` and `>`?", {">": "<"}
     ),
-    *in_place_of(
-        "return best",
-        "Keep the best value so far, and return that.",
-        ("keep=index", "You return the index of the largest value.", "return values.index(best)"),
-        ("reads=last", "Only the last value is used.", "return value"),
+    Mistake(
+        "keep=index",
+        "You return the index of the largest value, not the value itself.",
+        {"return best": "return values.index(best)"},
+    ),
+    Mistake(
+        "reads=last",
+        "Only the last value is used. Keep the best value so far, and return that.",
+        {"return best": "return value"},
     ),
     Mistake(
         "reads=first",

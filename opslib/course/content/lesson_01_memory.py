@@ -8,7 +8,7 @@ from opslib.course.checking.mistakes import Mistake
 from opslib.course.checking.question import Question
 from opslib.course.checking.values import Arguments
 from opslib.course.content import usual
-from opslib.course.content.common import exercise, in_place_of, some_shape
+from opslib.course.content.common import exercise, in_place_of, some_shape, ways
 
 
 def dense_strides(shape, itemsize):
@@ -35,11 +35,15 @@ def strides_case(rng: Random, size: int) -> Arguments:
 DENSE_STRIDES = exercise(
     dense_strides,
     strides_case,
-    *in_place_of(
-        "= itemsize",
-        "Strides are in bytes, and an element has `itemsize` of them.",
-        ("unit=elements", "You count elements.", "= 1"),
-        ("unit=float32", "You assume that every element has 4 bytes.", "= 4"),
+    Mistake(
+        "unit=elements",
+        "You count elements, but strides are in bytes: multiply by `itemsize`.",
+        {"= itemsize": "= 1"},
+    ),
+    Mistake(
+        "unit=float32",
+        "You assume that every element has 4 bytes. Use `itemsize`.",
+        {"= itemsize": "= 4"},
     ),
     Mistake(
         "spans=own",
@@ -55,11 +59,15 @@ DENSE_STRIDES = exercise(
         "*= size",
         "A stride is `itemsize` times the sizes of all the axes after it.",
         ("spans=next", "You multiply by the next axis only.", "= itemsize * size"),
-        ("itemsize_each_axis", "You multiply by `itemsize` for every axis.", "*= size * itemsize"),
+        (
+            "itemsize_each_axis",
+            "You multiply by `itemsize` again for every axis, but it counts only once.",
+            "*= size * itemsize",
+        ),
     ),
     Mistake(
         "spans=reversed",
-        "You list the strides in reverse: the first axis's stride comes first.",
+        "You list the strides in reverse. The first axis's stride must come first.",
         {"reversed(strides)": "strides"},
     ),
     Mistake(
@@ -103,12 +111,20 @@ def offset_case(rng: Random, size: int) -> Arguments:
 BYTE_OFFSET = exercise(
     byte_offset,
     offset_case,
-    *in_place_of(
-        "= offset",
-        "`offset` is the number of bytes before the first element. Add it once, as it is.",
-        ("start=never", "You leave out `offset`.", "= 0"),
-        ("start=each_axis", "You count `offset` again for every axis.", "= offset * len(index)"),
-        ("start=elements", "You multiply `offset` by the last stride.", "= offset * strides[-1]"),
+    Mistake(
+        "start=never",
+        "You leave out `offset`, the bytes before the first element.",
+        {"= offset": "= 0"},
+    ),
+    Mistake(
+        "start=each_axis",
+        "You add `offset` for every axis. Add it only once.",
+        {"= offset": "= offset * len(index)"},
+    ),
+    Mistake(
+        "start=elements",
+        "You multiply `offset` by the last stride, but it is in bytes already.",
+        {"= offset": "= offset * strides[-1]"},
     ),
     usual.returns_early("pairs=first", "the first axis"),
     Mistake(
@@ -117,7 +133,11 @@ BYTE_OFFSET = exercise(
     *in_place_of(
         "strides, strict=True",
         "Multiply each index by the stride of its own axis.",
-        ("pairs=but_last", "You leave out the last axis's move.", "strides[:-1]"),
+        (
+            "pairs=but_last",
+            "You leave out the last axis. Does your loop stop too early?",
+            "strides[:-1]",
+        ),
         ("pairs=reversed", "You pair the indices with the strides in reverse.", "strides[::-1]"),
         ("pairs=no_last_stride", "You assume that the last stride is 1.", "(*strides[:-1], 1)"),
     ),
@@ -148,20 +168,20 @@ ADDRESS_MISTAKES = [
     ),
     *in_place_of(
         "= element_strides",
-        "Rows are `element_strides[0]` elements apart, and columns `element_strides[1]`.",
+        "Rows are `element_strides[0]` elements apart, and columns are `element_strides[1]` apart.",
         ("steps=flat", "You ignore the strides, so you copy the padding too.", "= columns, 1"),
         ("steps=swapped", "You swap the strides.", "= element_strides[::-1]"),
-        (
-            "unit=times_itemsize",
-            "You turn the strides into bytes.",
-            "= np.array(element_strides) * buffer.itemsize",
-        ),
-        (
-            "unit=over_itemsize",
-            "You treat the strides as bytes.",
-            "= np.array(element_strides) // buffer.itemsize",
-            "= np.array(element_strides) // 4",
-        ),
+    ),
+    Mistake(
+        "unit=times_itemsize",
+        "You turn the strides into bytes, but the buffer is indexed in elements.",
+        {"= element_strides": "= np.array(element_strides) * buffer.itemsize"},
+    ),
+    *ways(
+        "unit=over_itemsize",
+        "You treat the strides as bytes, but they already count elements.",
+        {"= element_strides": "= np.array(element_strides) // buffer.itemsize"},
+        {"= element_strides": "= np.array(element_strides) // 4"},
     ),
     Mistake(
         "steps=width",

@@ -56,7 +56,7 @@ INDEX_AT = exercise(
     ),
     Mistake(
         "order=reversed",
-        "You return the index in reverse: the first axis comes first.",
+        "You return the index in reverse. The first axis must come first.",
         {"reversed(index)": "index"},
     ),
     Mistake(
@@ -120,11 +120,25 @@ CHANNELS_FIRST = exercise(
     ),
     *in_place_of(
         "2, 0, 1",
-        "It must be (C, H, W). Give `transpose` the numbers of the old axes, in their new order.",
-        ("moves=nothing", "You return the image as (H, W, C).", "0, 1, 2"),
-        ("moves=reversed", "You return the image as (C, W, H), as `.T` does.", "2, 1, 0"),
-        ("moves=inverse", "You return the image as (W, C, H).", "1, 2, 0"),
+        "The order must be (C, H, W). Give `transpose` the numbers of the old axes, in their new "
+        "order.",
+        (
+            "moves=reversed",
+            "You return the image as (C, W, H), as `.T` or a swap of the outer axes does.",
+            "2, 1, 0",
+        ),
+        (
+            "moves=inverse",
+            "You return the image as (W, C, H), as `transpose(1, 2, 0)` does.",
+            "1, 2, 0",
+        ),
         ("moves=middle", "You return the image as (H, C, W).", "0, 2, 1"),
+    ),
+    Mistake(
+        "moves=nothing",
+        "You return the image as (H, W, C). Now move the channels to the front, with `transpose`. "
+        "It does not change the image itself, so return its result.",
+        {"2, 0, 1": "0, 1, 2"},
     ),
     Mistake(
         "moves=columns_first",
@@ -135,7 +149,11 @@ CHANNELS_FIRST = exercise(
         "(height, width, channels)",
         "The values are stored as (H, W, C): `height` rows of `width` pixels.",
         ("moves=sides_swapped", "You swap height and width.", "(width, height, channels)"),
-        ("reads_channels_first", "You first reshape to (C, H, W).", "(channels, height, width)"),
+        (
+            "reads_channels_first",
+            "You reshape to (C, H, W) before you transpose.",
+            "(channels, height, width)",
+        ),
     ),
     Mistake("output=integers", usual.TRUNCATED, {"return image": "return image.astype(int)"}),
     hard=[(np.array([0.5, -2.25, 300, 0.75]), 1, 2, 2), (np.arange(693.0), 9, 11, 7)],
@@ -244,18 +262,26 @@ INFER_SHAPE = exercise(
         "With no -1, you accept any target. Its element count must equal the input's.",
         {"if known != elements:": "if False:"},
     ),
-    *in_place_of(
-        "elements // known",
-        "It stands for the element count, divided by the product of the sizes other than -1.",
-        ("fills=nothing", "You leave the -1 in the result.", "-1"),
-        ("fills=negative", "Your size for the -1 is negative.", "-elements // known"),
+    Mistake(
+        "fills=nothing",
+        "You leave the -1 in the result. Replace it with the size that you calculate.",
+        {"elements // known": "-1"},
+    ),
+    Mistake(
+        "fills=negative",
+        "The size that you infer is negative. Is the -1 in your product of known sizes?",
+        {"elements // known": "-elements // known"},
     ),
     *in_place_of(
         "raise ValueError",
         "When the target does not fit, use `raise ValueError(...)`.",
         ("refusal=never", "You never refuse a target.", "str"),
         ("refusal=None", "You return `None` in place of an error.", "return None and "),
-        ("refusal=returned", "You return the error, and do not raise it.", "return ValueError"),
+        (
+            "refusal=returned",
+            "You return the `ValueError`, but it must be raised.",
+            "return ValueError",
+        ),
     ),
     per_size=50,
     hard=[

@@ -49,7 +49,8 @@ REDUCED_SHAPE = exercise(
     ),
     *ways(
         "finds=by_size",
-        "You find the axis by its size, but others may have that size too. Remove it by its index.",
+        "You find the axis by its size, as `list.remove` does, but other axes may have that size "
+        "too. Remove it by its index.",
         {"del sizes[axis]": "sizes.remove(shape[axis])"},
         {"del sizes[axis]": "sizes = [n for n in sizes if n != shape[axis]]"},
     ),
@@ -60,9 +61,9 @@ REDUCED_SHAPE = exercise(
     ),
     *in_place_of(
         "if keepdims",
-        "With `keepdims` the axis stays, with size 1. Without it, the axis goes.",
-        ("keeps=never", "You always drop the axis.", "if False"),
-        ("keeps=always", "You always keep the axis, at size 1.", "if True"),
+        "If it is true, the axis stays, with size 1. If it is false, the axis goes away.",
+        ("keeps=never", "You drop the axis even when `keepdims` is true.", "if False"),
+        ("keeps=always", "You keep the axis even when `keepdims` is false.", "if True"),
         ("keeps=opposite", "You swap the two cases of `keepdims`.", "if not keepdims"),
     ),
     Mistake(
@@ -86,7 +87,8 @@ REDUCED_SHAPE = exercise(
 SCAN_MISTAKES = [
     *ways(
         "scan=never_updates",
-        "You do not compare with the best value so far. Update that along with its index.",
+        "You do not compare with the best value so far. When a value wins, update both the best "
+        "value and its index.",
         {"best, winner = row[i], i": "winner = i"},
         {"best, winner = row[i], i": "best, winner = row[0], i"},
     ),
@@ -95,11 +97,15 @@ SCAN_MISTAKES = [
         "You compare each value with its neighbour, not with the best so far.",
         {" best:": " (row[i - 1] if i else best):"},
     ),
-    *in_place_of(
-        "len(row))",
-        "Check where your loop starts and stops.",
-        ("scan=but_last", "You never use the last value.", "len(row) - 1)"),
-        ("scan=but_first", "You skip the first value, but do not start from it.", "1, len(row))"),
+    Mistake(
+        "scan=but_last",
+        "The last value is never used. Does your loop stop too early?",
+        {"len(row))": "len(row) - 1)"},
+    ),
+    Mistake(
+        "scan=but_first",
+        "The first value is never used. Your loop skips it, and you do not start from it either.",
+        {"len(row))": "1, len(row))"},
     ),
 ]
 
@@ -156,10 +162,26 @@ ARGMAX = exercise(
     ),
     *in_place_of(
         "-np.inf, 0",
-        "A lower value can then never win. Start from the first value.",
-        ("start=zero", "You start the maximum at 0.", "0, 0", "0, -1"),
-        ("start=minus_one", "You start the maximum at -1.", "-1, 0", "-1, -1"),
-        ("start=fixed", "You start at a fixed low number.", "-999, 0", "-1e9, 0", "-1e9, -1"),
+        "Start from the first value.",
+        (
+            "start=zero",
+            "You start the maximum at 0, so a negative value can never win.",
+            "0, 0",
+            "0, -1",
+        ),
+        (
+            "start=minus_one",
+            "You start the maximum at -1, so a lower value can never win.",
+            "-1, 0",
+            "-1, -1",
+        ),
+        (
+            "start=fixed",
+            "You start the maximum at a fixed number, but all the values can be lower.",
+            "-999, 0",
+            "-1e9, 0",
+            "-1e9, -1",
+        ),
     ),
     Mistake(
         "seeks=smallest",
@@ -168,7 +190,7 @@ ARGMAX = exercise(
     ),
     *ways(
         "scan=carries_best",
-        "You carry the best value from one line into the next. Reset it for each.",
+        "You carry the best value from one row or column into the next. Reset it for each.",
         {"= []": "= []; best, winner = -np.inf, 0", "= -np.inf, 0": "= best, 0"},
         {"= []": "= []; best, winner = -np.inf, 0", "= -np.inf, 0": "= best, winner"},
     ),
@@ -178,7 +200,7 @@ ARGMAX = exercise(
         "You return the values themselves, not their indices.",
         {"append(winner)": "append(best)"},
     ),
-    usual.returns_early("gives=one_entry", "the first line"),
+    usual.returns_early("gives=one_entry", "the first row or column"),
     hard=[
         # Any fixed start acts as one of the two that `start=fixed` tries.
         (np.array([[-3e6, -1.5e6, -2e6]]), 1),
@@ -230,21 +252,36 @@ ARGMIN_LAST = exercise(
     ),
     *in_place_of(
         "np.inf, 0",
-        "All the values may be higher. Start from the first value.",
-        ("start=zero", "You start the minimum at 0.", "0, 0", "0, -1"),
-        ("start=fixed", "You start the minimum at a fixed number.", "100, 0", "1e9, 0", "1e9, -1"),
+        "Start from the first value.",
+        (
+            "start=zero",
+            "You start the minimum at 0, so a positive value can never win.",
+            "0, 0",
+            "0, -1",
+        ),
+        (
+            "start=fixed",
+            "You start the minimum at a fixed number, but all the values can be higher.",
+            "100, 0",
+            "1e9, 0",
+            "1e9, -1",
+        ),
     ),
     *SCAN_MISTAKES,
-    *in_place_of(
-        "return winner",
-        "Return the winner's index in `row`, from 0 to `len(row) - 1`.",
-        ("gives=value", "You return the value itself.", "return best"),
-        (
-            "gives=from_end",
-            "You return the index in the reversed row, which `len(row) - 1 - index` turns back.",
-            "return len(row) - 1 - winner",
-        ),
-        ("gives=from_one", "Your index is one too high.", "return winner + 1"),
+    Mistake(
+        "gives=value",
+        "You return the value itself, not its index.",
+        {"return winner": "return best"},
+    ),
+    Mistake(
+        "gives=from_end",
+        "You return the index in the reversed row. Turn it back: `len(row) - 1 - index`.",
+        {"return winner": "return len(row) - 1 - winner"},
+    ),
+    Mistake(
+        "gives=from_one",
+        "Your index is one too high. The last index is `len(row) - 1`.",
+        {"return winner": "return winner + 1"},
     ),
     hard=[
         # Any fixed start acts as one of the two that `start=fixed` tries.

@@ -34,7 +34,11 @@ def tie_mistakes(lower: str, count: str, rank_in_order: str, scores: str) -> lis
             ),
             ("ties=correct", "You let the true class win every tie, as TensorFlow does.", "False"),
             ("ties=wrong", "You let the true class lose every tie.", lower.replace("<", "!=")),
-            ("ties=itself_too", "You count every equal score, even the true class's own.", "True"),
+            (
+                "ties=itself_too",
+                "You count every equal score as ahead, even the true class's own.",
+                "True",
+            ),
         ),
         Mistake(
             "ties=unstable",
@@ -108,7 +112,7 @@ RANK_OF = exercise(
         "You compare the scores with `label`, which is a class number. Use `scores[label]`.",
         {"scores[label]": "label"},
     ),
-    usual.returns_early("looks_at_class_zero_only", "class 0"),
+    usual.returns_early("looks_at_class_zero_only", "the comparison with class 0"),
     hard=[
         (np.array([4.0]), 0),
         (np.array([1e-9, 3e-9, 2e-9]), 2),
@@ -127,19 +131,29 @@ RANK_OF = exercise(
 HIT_MISTAKES = [
     *in_place_of(
         "< k",
-        "A hit has fewer than `k` classes ahead of it, and no class is ahead of itself.",
+        "A hit has fewer than `k` classes ahead of it.",
         ("top=one", "You ignore `k`, and count only the best class (top-1).", "< 1"),
         ("top=more", "You accept the top k + 1 classes.", "<= k"),
-        ("top=fewer", "You accept only the top k - 1 classes.", "< k - 1"),
+        (
+            "top=fewer",
+            "You accept only the top k - 1 classes. Do you count the true class as ahead of "
+            "itself?",
+            "< k - 1",
+        ),
     ),
     *in_place_of(
         "/ len(labels)",
-        "Divide the hits by the number of samples, to get a fraction from 0 to 1.",
+        "Divide the hits by the number of samples.",
         ("gives=count", "You return the count of hits.", ""),
-        ("gives=percent", "You return a percentage.", "/ len(labels) * 100"),
         ("gives=over_classes", "You divide by the number of classes.", "/ scores.shape[1]"),
-        ("gives=over_k", "You divide by N × k, as a mean of the top k does.", "/ len(labels) / k"),
+        (
+            "gives=over_k",
+            "You divide by N × k, as a mean over all the top k does, but a sample counts only "
+            "once.",
+            "/ len(labels) / k",
+        ),
     ),
+    Mistake("gives=percent", usual.PERCENT, {"/ len(labels)": "/ len(labels) * 100"}),
 ]
 
 
@@ -237,28 +251,28 @@ OVERALL_ACCURACY = exercise(
         "You give every batch the same weight. A larger batch must count more.",
         {" * size": "", "sum(sizes)": "len(sizes)"},
     ),
-    *in_place_of(
-        "fraction * size",
-        "A batch's hits are its fraction times its size: use that product as it is.",
-        ("weights=none", "You add up the fractions.", "fraction"),
-        (
-            "weights=truncated",
-            "You cut each batch's hits down to a whole number. In floats, 0.29 × 100 is just under "
-            "29, so a hit is lost.",
-            "int(fraction * size)",
-        ),
+    Mistake(
+        "weights=none",
+        "You add up the fractions. Multiply each by its batch's size, to get its hits.",
+        {"fraction * size": "fraction"},
+    ),
+    Mistake(
+        "weights=truncated",
+        "You cut each batch's hits down to a whole number. In floats, 0.29 × 100 is just under 29, "
+        "so a hit is lost. Leave the product as it is.",
+        {"fraction * size": "int(fraction * size)"},
     ),
     Mistake(
         "counts=last", "You count only the last batch's hits. Add them up as you go.", {"+=": "="}
     ),
     *in_place_of(
         "/ sum(sizes)",
-        "Divide the hits by the number of all the samples, to get a fraction from 0 to 1.",
+        "Divide the hits by the number of samples in all the batches.",
         ("over=batches", "You divide by the number of batches.", "/ len(sizes)"),
         ("over=last", "You divide by the last batch's size.", "/ size"),
         ("over=nothing", "You never divide.", ""),
-        ("gives=percent", "You return a percentage.", "/ sum(sizes) * 100"),
     ),
+    Mistake("gives=percent", usual.PERCENT, {"/ sum(sizes)": "/ sum(sizes) * 100"}),
     Mistake(
         "gives_the_first_batch",
         "You return the accuracy of the first batch alone. Is `return` inside the loop?",

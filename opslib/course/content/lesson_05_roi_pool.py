@@ -14,7 +14,7 @@ from opslib.course.content.common import exercise, in_place_of, numbers, shuffle
 
 def rounds(way: str, did: str, expression: str) -> Mistake:
     """Return the mistake of rounding with this expression, on both sides of zero."""
-    sentence = f"{did} ROI pooling rounds to the nearest number, and a half away from zero."
+    sentence = f"{did} ROI pooling rounds to the nearest number, and rounds halves away from zero."
     edits = {"math.ceil(value - 0.5)": expression, "math.floor(value + 0.5)": expression}
     return Mistake(f"rounding={way}", sentence, edits)
 
@@ -27,14 +27,27 @@ ROUNDING_MISTAKES = [
         "round(value)",
     ),
     rounds("truncate", "You truncate, as `int` does, so 2.75 becomes 2.", "int(value)"),
-    rounds("add_half", "You turn -2 into -1, as `int(value + 0.5)` does.", "int(value + 0.5)"),
-    rounds("half_up", "You round halves up, so -0.5 becomes 0.", "math.floor(value + 0.5)"),
+    rounds(
+        "add_half",
+        "You round as `int(value + 0.5)` does, which is right only above zero: it turns -2 into "
+        "-1.",
+        "int(value + 0.5)",
+    ),
+    rounds("half_up", "You round halves up, so -0.5 becomes 0, not -1.", "math.floor(value + 0.5)"),
     rounds("floor", "You round down, so 2.75 becomes 2.", "math.floor(value)"),
     *in_place_of(
         "ceil(value - 0.5)",
-        "Below zero, use `ceil(value - 0.5)`.",
-        ("rounding=truncate_below_zero", "You round -2.75 to -2, as `int` does.", "ceil(value)"),
-        ("rounding=floor_below_zero", "You round -2.25 down to -3.", "floor(value - 0.5)"),
+        "For a negative value, use `ceil(value - 0.5)`.",
+        (
+            "rounding=truncate_below_zero",
+            "Below zero you only drop the fraction, so -2.75 becomes -2, not -3.",
+            "ceil(value)",
+        ),
+        (
+            "rounding=floor_below_zero",
+            "Below zero you go too far down, as `floor(value - 0.5)` does: -2.25 becomes -3.",
+            "floor(value - 0.5)",
+        ),
     ),
 ]
 
@@ -108,12 +121,23 @@ BIN_MISTAKES = [
         "math.floor",
     ),
     edges("nearest", "You round a bin's edges to the nearest cell.", "round", "round"),
-    edges("inward", "You round a bin's edges inwards.", "math.ceil", "math.floor"),
-    *in_place_of(
-        "stop = first",
-        "Rounded up, a bin's stop is already one past its last cell.",
-        ("edges=stop_included", "Each of your bins takes one cell too many.", "stop = 1 + first"),
-        ("edges=stop_short", "Each of your bins stops one cell short.", "stop = -1 + first"),
+    edges(
+        "inward",
+        "You round a bin's start up and its stop down, which is the wrong way.",
+        "math.ceil",
+        "math.floor",
+    ),
+    Mistake(
+        "edges=stop_included",
+        "Each of your bins takes one cell too many. Rounded up, its stop is already one past its "
+        "last cell.",
+        {"stop = first": "stop = 1 + first"},
+    ),
+    Mistake(
+        "edges=stop_short",
+        "Each of your bins stops one cell short. As in a slice, its stop must be one past its last "
+        "cell.",
+        {"stop = first": "stop = -1 + first"},
     ),
     Mistake(
         "edges=floor_plus_1",
@@ -302,10 +326,14 @@ ROI_POOL = exercise(
     ),
     *ways(
         "clip=none",
-        "A start or a stop of yours can be negative, and then counts from the end. Keep both "
-        "between 0 and the map's size.",
+        "You do not clip the bins at 0, and a negative index counts from the end. Keep each start "
+        "and stop between 0 and the map's size.",
         {"clip(start, size), clip(stop, size)": "start, stop"},
         {"max(index, 0)": "index"},
+    ),
+    Mistake(
+        "clip=start_only",
+        "You clip a bin's start at 0, but not its stop. A negative stop counts from the end.",
         {"clip(stop, size)": "min(stop, size)"},
     ),
     *ways(
@@ -321,9 +349,12 @@ ROI_POOL = exercise(
         {"clip(start, size)": "clip(start, size - 1)"},
     ),
     *usual.swapped_sides(
-        "clip=other_side", {"size, width)": "size, height)"}, {"size, height)": "size, width)"}
+        "clip=other_side",
+        "when you clip",
+        {"size, width)": "size, height)"},
+        {"size, height)": "size, width)"},
     ),
-    Mistake("corners=yxyx", usual.SWAPPED_XY, {"x1, y1, x2, y2": "y1, x1, y2, x2"}),
+    Mistake("corners=yxyx", usual.SWAPPED_CORNERS, {"x1, y1, x2, y2": "y1, x1, y2, x2"}),
     *ways(
         "corners=slices_xy",
         "You swap x and y when you read the map. Rows come first: `feature_map[top:bottom, "
@@ -336,15 +367,20 @@ ROI_POOL = exercise(
         "You read the box's last two numbers as a width and a height, but they are the far corner.",
         {"in box": "in (*box[:2], box[0] + box[2], box[1] + box[3])"},
     ),
-    *in_place_of(
-        "cells.max()",
-        "A bin gives its largest value, which may be negative. Only an empty bin gives 0.",
-        ("start=zero", "Your maximum starts at 0, not at `-np.inf`.", "cells.max(initial=0)"),
-        ("output=mean", "You take each bin's average.", "cells.mean()"),
+    Mistake(
+        "start=zero",
+        "Your maximum starts at 0, so a negative value never wins. Start it at `-np.inf`, and give "
+        "0 only to a bin with no cells.",
+        {"cells.max()": "cells.max(initial=0)"},
+    ),
+    Mistake(
+        "output=mean",
+        "You take each bin's average, not its largest value.",
+        {"cells.max()": "cells.mean()"},
     ),
     Mistake(
         "empty=error",
-        "You take the maximum of an empty bin, which raises an error. It must give 0.",
+        "You take the maximum of an empty bin, which raises an error. Give 0 for that bin.",
         {"cells.size > 0": "True"},
     ),
     Mistake(
@@ -352,7 +388,7 @@ ROI_POOL = exercise(
         "You give an empty bin the low value that a maximum starts from. It must give 0.",
         {"np.zeros(": "-np.inf + np.zeros("},
     ),
-    Mistake("output=transposed", usual.TRANSPOSED, {"[i, j]": "[j, i]"}),
+    Mistake("output=transposed", usual.TRANSPOSED_GRID, {"[i, j]": "[j, i]"}),
     Mistake("output=integers", usual.TRUNCATED, {"output_size))": "output_size), int)"}),
     usual.returns_early("fills=first_row", "the first row of bins", "return out"),
     # Right ways to read a bin, which change what a mistake in its edges does.

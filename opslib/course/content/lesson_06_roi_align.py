@@ -19,10 +19,15 @@ READING_MISTAKES = [
     *in_place_of(
         "y - top, x - left",
         "Blend the cells on both sides of the point. Each one's weight is 1 minus its distance.",
-        ("weights=far", "You let the farther cell count more.", "1 - y + top, 1 - x + left"),
         ("weights=floor", "You read only the cell before the point.", "0, 0"),
         ("weights=nearest", "You read only the nearest cell.", "round(y) - top, round(x) - left"),
         ("weights=equal", "You weight the cells equally, wherever the point lies.", "0.5, 0.5"),
+    ),
+    Mistake(
+        "weights=far",
+        "You weight each cell by its distance, so the farther one counts more. Use 1 minus the "
+        "distance.",
+        {"y - top, x - left": "1 - y + top, 1 - x + left"},
     ),
     Mistake(
         "weights=from_nearest",
@@ -38,22 +43,36 @@ READING_MISTAKES = [
         {"min(top + 1, height - 1)": "top + 1"},
         {"min(left + 1, width - 1)": "left + 1"},
     ),
-    *ways(
+    Mistake(
         "edge=weightless",
-        "Your weights do not add up to 1 where both neighbours are the same cell: on the last row "
-        "or column, or where floor and ceil agree. Take both weights from the point's fraction.",
+        "On the last row or column your weights add up to 0. Do you take them from the limited "
+        "index? Take both from the point's fraction.",
         {"1 - across": "right - x", "1 - down": "bottom - y"},
+    ),
+    Mistake(
+        "edge=ceil_zero",
+        "At a whole number, floor and ceil are the same cell, and both your weights are 0. Take "
+        "both from the point's fraction.",
         {NEIGHBOURS: CEILINGS, "1 - across": "right - x", "1 - down": "bottom - y"},
+    ),
+    Mistake(
+        "edge=ceil_twice",
+        "At a whole number, floor and ceil are the same cell, and you count it twice. Take both "
+        "weights from the point's fraction.",
         {NEIGHBOURS: CEILINGS, "+ across": "+ (1 - right + x)", "+ down": "+ (1 - bottom + y)"},
     ),
-    *usual.swapped_sides("edge=other_side"),
+    *usual.swapped_sides("edge=other_side", "at the edge"),
     Mistake(
         "axes=crossed",
         "The top-right and bottom-left cells have each other's weight. y's fraction blends the "
         "rows, and x's the columns.",
         {"down, across =": "across, down ="},
     ),
-    Mistake("axes=xy", usual.SWAPPED_XY, {"feature_map[": "feature_map.T["}),
+    Mistake(
+        "cells=xy",
+        "You swap x and y when you read a cell. The row comes first: `feature_map[y, x]`.",
+        {"feature_map[": "feature_map.T["},
+    ),
     # Right ways to find the cells. They differ outside the map, where a mistake may put the point.
     Mistake("truncates", "", {"math.floor": "int"}),
     Mistake("clamps", "", {"top, left =": f"{CLAMP}; top, left ="}),
@@ -105,7 +124,11 @@ BILINEAR = exercise(
         "the cell before it.",
         {"y - top, x - left": "y, x"},
     ),
-    Mistake("axes=xy", usual.SWAPPED_XY, {"map, y, x": "map, x, y"}),
+    Mistake(
+        "axes=xy",
+        "You swap x and y. Here y comes first, and counts rows: `feature_map[y, x]`.",
+        {"map, y, x": "map, x, y"},
+    ),
     hard=[
         (np.array([[7.0]]), 0.0, 0.0),
         (np.array([[7.0], [3]]), 0.25, 0.0),
@@ -130,9 +153,13 @@ BILINEAR = exercise(
 SIDE_MISTAKES = [
     *in_place_of(
         "(end - start)",
-        "Here the length is just end - start.",
+        "Here the length is just `end - start`.",
         ("length=plus_one", "You add 1 to the length, as ROI pooling does.", "(end - start + 1)"),
-        ("length=at_least_1", "You raise a length below 1 to 1.", "max(end - start, 1)"),
+        (
+            "length=at_least_1",
+            "You make the length at least 1, as `aligned=False` does.",
+            "max(end - start, 1)",
+        ),
         ("length=end", "You take the box's far end for its length.", "end"),
     ),
     Mistake(
@@ -276,6 +303,10 @@ SKIPS_THE_OUTSIDE = """def read(y, x):
         columns = range(math.floor(x), min(math.floor(x) + 2, width))
         cells = [(i, j) for i in rows for j in columns]
         return sum((1 - abs(y - i)) * (1 - abs(x - j)) * feature_map[i, j] for i, j in cells)"""
+WEIGHS_EVERY_CELL = """def read(y, x):
+        row_weights = np.maximum(1 - abs(y - np.arange(height)), 0)
+        column_weights = np.maximum(1 - abs(x - np.arange(width)), 0)
+        return row_weights @ feature_map @ column_weights"""
 
 ROI_ALIGN = exercise(
     roi_align,
@@ -283,10 +314,17 @@ ROI_ALIGN = exercise(
     *usual.SCALE,
     *in_place_of(
         "- 0.5",
-        "Scale the corners, and then subtract 0.5, which is half a cell of the map.",
-        ("shift=none", "You leave out the shift, as `aligned=False` does.", ""),
+        "Scale the corners first, and then subtract 0.5: it is half a cell of the map.",
+        ("shift=none", "You leave out the shift of half a cell, as `aligned=False` does.", ""),
         ("shift=before", "You subtract 0.5 before scaling.", "- 0.5 * spatial_scale"),
         ("shift=added", "You add 0.5 to the corners.", "+ 0.5"),
+    ),
+    *ways(
+        "shift=one_corner",
+        "You subtract 0.5 from only one corner, which changes the size of the box. Subtract it "
+        "from all four numbers: x1, y1, x2 and y2.",
+        {"out = np": "x2 += 0.5; y2 += 0.5; out = np"},
+        {"out = np": "x1 += 0.5; y1 += 0.5; out = np"},
     ),
     *ways(
         "corners=rounded",
@@ -303,22 +341,29 @@ ROI_ALIGN = exercise(
     *SIDE_MISTAKES,
     *in_place_of(
         "bin_size / 2",
-        "Subtract 0.5 from the corners, and then go half a bin in, to its centre.",
+        "Sample at its centre, which is half a bin after its start.",
         ("place=edge", "You sample at the start of each bin.", "0"),
         ("place=far_edge", "You sample at the end of each bin.", "bin_size"),
-        ("place=half_a_cell", "Each sample lies half a cell after the start of its bin.", "0.5"),
+    ),
+    Mistake(
+        "place=half_a_cell",
+        "Each sample lies half a cell after the start of its bin, and not at its centre. Subtract "
+        "0.5 from the corners, and then add half a bin.",
+        {"bin_size / 2": "0.5"},
     ),
     *READING_MISTAKES,
-    Mistake("axes=xy", usual.SWAPPED_XY, {"x1, y1, x2, y2": "y1, x1, y2, x2"}),
+    Mistake("axes=xy", usual.SWAPPED_CORNERS, {"x1, y1, x2, y2": "y1, x1, y2, x2"}),
     Mistake(
         "axes=points_xy",
         "You read the map at (x, y), where (y, x) belongs. The row comes first, in `bilinear` too.",
         {"= read(y, x)": "= read(x, y)"},
     ),
-    Mistake("output=columns", usual.TRANSPOSED, {"[i, j]": "[j, i]"}),
+    Mistake("output=columns", usual.TRANSPOSED_GRID, {"[i, j]": "[j, i]"}),
     Mistake("output=integers", usual.TRUNCATED, {"output_size))\n": "output_size), int)\n"}),
     usual.returns_early("fills=first_row", "the first row of bins", "return out"),
+    # Two more right ways to read the map, which differ outside it.
     Mistake("skips", "", {"def read(y, x):": SKIPS_THE_OUTSIDE}),
+    Mistake("weighs_all", "", {"def read(y, x):": WEIGHS_EVERY_CELL}),
     hard=[
         (np.array([[7.0]]), (0, 0, 1, 1), 1, 1.0),
         (np.array([[0.00012, 0.00034]]), (0, 0, 1.5, 1), 1, 1.0),

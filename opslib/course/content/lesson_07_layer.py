@@ -32,25 +32,43 @@ def row_case(rng: Random, size: int) -> Arguments:
 ADD_BORDER = exercise(
     add_border,
     row_case,
-    *in_place_of(
-        "-len(row) % lanes",
-        "Add only what the last load lacks, which may be nothing.",
-        ("width=full", "You add a whole load when the row fits.", "lanes - len(row) % lanes"),
-        ("width=remainder", "You add as many values as the last load has.", "len(row) % lanes"),
-        ("width=always", "You always add `lanes` values.", "lanes"),
-        (
-            "width=one_load",
-            "You fill the row up to `lanes` values, but a longer row takes several loads.",
-            "lanes - len(row)",
-            "max(lanes - len(row), 0)",
-        ),
+    Mistake(
+        "width=full",
+        "You add a whole load when the length is already a multiple of `lanes`. In that case, add "
+        "nothing.",
+        {"-len(row) % lanes": "lanes - len(row) % lanes"},
+    ),
+    Mistake(
+        "width=remainder",
+        "You add `len(row) % lanes` values. That is what the last load has, not what it lacks.",
+        {"-len(row) % lanes": "len(row) % lanes"},
+    ),
+    Mistake(
+        "width=always",
+        "You always add `lanes` values. Add only what the last load lacks.",
+        {"-len(row) % lanes": "lanes"},
+    ),
+    *ways(
+        "width=one_load",
+        "You fill the row up to `lanes` values, but a longer row takes several loads. Fill it up "
+        "to the next multiple of `lanes`.",
+        {"-len(row) % lanes": "lanes - len(row)"},
+        {"-len(row) % lanes": "max(lanes - len(row), 0)"},
     ),
     *in_place_of(
         "row[-1]",
-        "Copy the nearest value, which is the last.",
-        ("fill=zero", "You fill the border with zeros, which would win in a negative row.", "0"),
+        "Copy the row's last value.",
+        (
+            "fill=zero",
+            "You fill the border with zeros, which would win the argmax of a negative row.",
+            "0",
+        ),
         ("fill=first", "You fill the border with the first value.", "row[0]"),
-        ("fill=lowest", "You fill the border with −inf, which suits only a maximum.", "-np.inf"),
+        (
+            "fill=lowest",
+            "You fill the border with minus infinity, which suits only a maximum.",
+            "-np.inf",
+        ),
     ),
     Mistake(
         "join=both_sides",
@@ -104,7 +122,6 @@ def window_case(rng: Random, size: int) -> Arguments:
     return rng.randint(1, 3 * size), rng.randint(1, size + 1)
 
 
-SHARES = "Here each part gets `steps // parts`, and the last takes the remainder."
 SPLIT_WINDOW = exercise(
     split_window,
     window_case,
@@ -126,7 +143,8 @@ SPLIT_WINDOW = exercise(
     ),
     *ways(
         "rest=spread",
-        f"You spread the remainder over the parts. {SHARES}",
+        "You spread the remainder over the parts. Here each part gets `steps // parts`, and the "
+        "last takes the remainder.",
         {
             "part * share": "part * share + min(part, steps % parts)",
             "start + share": "start + share + (part < steps % parts)",
@@ -134,11 +152,12 @@ SPLIT_WINDOW = exercise(
         {"part * share": "part * steps // parts", "start + share": "(part + 1) * steps // parts"},
     ),
     Mistake(
-        "rest=fractions", f"You divide with `/`, which cuts a step in two. {SHARES}", {"//": "/"}
+        "rest=fractions", "You divide with `/`, which cuts a step in two. Use `//`.", {"//": "/"}
     ),
     *ways(
         "rest=rounded_up",
-        f"You round the share up. {SHARES}",
+        "You round each part's share up. Round it down, with `//`, and give the remainder to the "
+        "last part.",
         {
             "steps // parts": "-(-steps // parts)",
             "(start, stop)": "(min(start, steps), min(stop, steps))",
@@ -194,7 +213,7 @@ PEAK_MEMORY = exercise(
     lifetimes_case,
     *in_place_of(
         " <= last",
-        "A tensor is alive while `first <= step <= last`.",
+        "A tensor is alive when `first <= step <= last`.",
         ("life=exclusive", "You miss a tensor's first step, or else its last.", " < last"),
         (
             "life=inside",
@@ -207,7 +226,11 @@ PEAK_MEMORY = exercise(
         "final_step + 1",
         "Look at every step, up to and including the largest `last`.",
         ("steps=but_last", "You miss the very last step: `range(n)` stops before n.", "final_step"),
-        ("steps=one_each", "You look at as many steps as there are tensors.", "len(tensors)"),
+        (
+            "steps=one_each",
+            "You look at as many steps as there are tensors, but there may be more steps.",
+            "len(tensors)",
+        ),
         (
             "steps=to_last_listed",
             "You stop where the last tensor of the list ends, but the list is in no order.",
@@ -217,8 +240,12 @@ PEAK_MEMORY = exercise(
     *in_place_of(
         "+= size",
         "Add up the sizes of all the tensors that are alive at one step.",
-        ("counts=one", "You return the largest single tensor.", "= max(alive, size)"),
-        ("counts=tensors", "You return a number of tensors, not of bytes.", "+= 1"),
+        (
+            "counts=one",
+            "You return the largest single tensor, but several can be alive at once.",
+            "= max(alive, size)",
+        ),
+        ("counts=tensors", "You count the tensors, not their bytes.", "+= 1"),
     ),
     Mistake(
         "counts=overlapping",
@@ -228,11 +255,15 @@ PEAK_MEMORY = exercise(
             "step <= last": "end and start <= last",
         },
     ),
-    *in_place_of(
-        "max(peak, alive)",
-        "Start each step's sum at 0, and keep the largest.",
-        ("steps=last", "You return the bytes of the last step alone.", "alive"),
-        ("keeps=sum", "You add up the bytes of all the steps.", "peak + alive"),
+    Mistake(
+        "steps=last",
+        "You return the bytes of the last step alone. Keep the largest sum of any step.",
+        {"max(peak, alive)": "alive"},
+    ),
+    Mistake(
+        "keeps=sum",
+        "You add up the bytes of all the steps. Start each step's sum at 0, and keep the largest.",
+        {"max(peak, alive)": "peak + alive"},
     ),
     hard=[
         ([(0, 0, 64), (0, 1, 16)],),

@@ -175,10 +175,11 @@ MAX_POOL_NO_LOOP = exercise(
         "Your blocks are 2 × 2, whatever `size` is.",
         {SPLIT: "height // 2, 2, width // 2, 2"},
     ),
-    *usual.swapped_sides("blocks=other_side"),
+    *usual.swapped_sides("blocks=other_side", "when you reshape"),
     *in_place_of(
         "(1, 3)",
-        "Of (blocks, size, blocks, size), reduce the two axes of `size`. `max` takes a tuple.",
+        "In the shape (blocks, size, blocks, size), reduce the two axes of length `size`. Give "
+        "both to `max` at once, as a tuple.",
         ("blocks=across", "You reduce the wrong axes.", "(0, 2)", "(2, 3)", "(1, 2)"),
         ("blocks=only_down", "You reduce only one axis of each block.", "1", "3"),
         ("blocks=everything", "You reduce the whole map to one number.", "None"),

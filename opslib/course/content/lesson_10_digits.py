@@ -48,9 +48,13 @@ CLASSIFY = exercise(
     ),
     *in_place_of(
         ".T",
-        "They have a row for each class, so the scores are `flat @ weights.T`.",
+        "The weights have a row for each class, so use `flat @ weights.T`.",
         ("turns=nothing", "You do not transpose the weights.", ""),
-        ("turns=reshape", "You reshape the weights, which mixes them.", ".reshape(-1, len(bias))"),
+        (
+            "turns=reshape",
+            "You reshape the weights where they need a transpose, which mixes the classes up.",
+            ".reshape(-1, len(bias))",
+        ),
     ),
     Mistake("adds=nothing", "You leave out the bias.", {" + bias": ""}),
     Mistake(
@@ -62,7 +66,7 @@ CLASSIFY = exercise(
         "axis=1",
         "Take the argmax along the axis of the classes.",
         ("picks=crop", "You pick a crop for each class.", "axis=0"),
-        ("picks=flat", "You search all the scores at once.", "axis=None"),
+        ("picks=flat", "You take the argmax of all the scores at once, with no axis.", "axis=None"),
     ),
     Mistake(
         "picks=score",
@@ -133,8 +137,8 @@ CONFUSION_MATRIX = exercise(
     ),
     Mistake(
         "counts=once",
-        "You set a cell to 1 where you should add 1, so a repeated pair counts once. Use `+= 1`, "
-        "for one pair at a time: on whole arrays, it too adds only once.",
+        "A repeated pair counts only once. That happens with `+= 1` on whole arrays of indices, "
+        "and with `= 1`. Loop over the pairs, and use `+= 1` for one pair at a time.",
         {"+=": "="},
     ),
     Mistake(
@@ -145,7 +149,7 @@ CONFUSION_MATRIX = exercise(
     ),
     *in_place_of(
         "+= 1",
-        "Count them all: the right ones go on the diagonal, and the wrong ones beside it.",
+        "Count them all: the right ones go on the diagonal, and the wrong ones in the other cells.",
         ("counts=right_only", "You count only the right answers.", "+= label == prediction"),
         ("counts=wrong_only", "You count only the wrong answers.", "+= label != prediction"),
     ),

@@ -45,28 +45,49 @@ CONV_OUTPUT_SIZE = exercise(
     ),
     *in_place_of(
         "2 * padding",
-        "The side gets it at both ends.",
+        "It goes at both ends, so the side grows by `2 * padding`.",
         ("ignores_padding", "You ignore `padding`.", "0"),
-        ("pads_one_end", "You add `padding` once.", "padding"),
+        ("pads_one_end", "You add `padding` only once.", "padding"),
     ),
     *in_place_of(
         "dilation * (kernel - 1) + 1",
-        "With the gaps between its cells, a window spans `dilation * (kernel - 1) + 1`.",
-        ("ignores_dilation", "You ignore `dilation`.", "kernel"),
-        ("gap_after_last", "You count a gap after the window's last cell.", "dilation * kernel"),
+        "A window spans `dilation * (kernel - 1) + 1` cells.",
+        (
+            "ignores_dilation",
+            "You ignore `dilation`, which puts gaps between the window's cells.",
+            "kernel",
+        ),
+        (
+            "gap_after_last",
+            "You make the window `dilation * kernel` wide, but no gap follows its last cell.",
+            "dilation * kernel",
+        ),
     ),
-    *in_place_of(
-        "- span",
-        "The window can move `padded - span` cells, and then ends exactly on the last cell.",
-        ("window_one_short", "You leave the window 1 cell too much room.", "- span + 1"),
-        ("window_one_long", "You leave the window 1 cell too little room.", "- span - 1"),
+    Mistake(
+        "window_one_short",
+        "You count a last window that goes 1 cell past the end. Is your window 1 cell too short? "
+        "Count both its first cell and its last.",
+        {"- span": "- span + 1"},
     ),
-    *in_place_of(
-        "(padded - span) // stride",
-        "Count only the window's whole moves, with `// stride`. Then add 1 for its first place.",
-        ("ignores_stride", "You ignore `stride`.", "(padded - span)"),
-        ("rounds_up", "You round the moves up.", "-((span - padded) // stride)"),
-        ("rounds_to_nearest", "You round to the nearest.", "round((padded - span) / stride)"),
+    Mistake(
+        "window_one_long",
+        "You leave out a window that ends exactly on the last cell. It fits, so count it.",
+        {"- span": "- span - 1"},
+    ),
+    Mistake(
+        "ignores_stride",
+        "You ignore `stride`. Each move takes the window that many cells, so divide by it.",
+        {"(padded - span) // stride": "(padded - span)"},
+    ),
+    Mistake(
+        "rounds_up",
+        "You round up, which counts a last window that does not fit. Round down, with `//`.",
+        {"(padded - span) // stride": "-((span - padded) // stride)"},
+    ),
+    Mistake(
+        "rounds_to_nearest",
+        "You round to the nearest number, which can count a window that does not fit. Use `//`.",
+        {"(padded - span) // stride": "round((padded - span) / stride)"},
     ),
     Mistake(
         "keeps_the_fraction",
@@ -155,10 +176,14 @@ CONV2D = exercise(
         {"= kernel.shape": "= len(kernel), len(kernel)"},
         {"= kernel.shape": "= len(kernel), len(kernel)", "columns))": "max(columns, 0)))"},
     ),
-    *ways(
+    Mistake(
         "ignores_stride",
-        "You count the windows without `stride`. Each move takes that many cells, so fewer fit.",
+        "You ignore `stride`. The window moves that many cells at a time, so fewer windows fit.",
         {" // stride": "", " * stride": ""},
+    ),
+    Mistake(
+        "sizes_without_stride",
+        "You calculate the output's size without `stride`. Divide the window's moves by it.",
         {" // stride": ""},
     ),
     Mistake(
@@ -173,10 +198,14 @@ CONV2D = exercise(
         ("moves_down_by_one", "Your window moves down 1 row at a time.", "i, j * stride"),
         ("moves_across_by_one", "Your window moves across 1 column at a time.", "i * stride, j"),
     ),
-    *ways(
+    Mistake(
         "one_short",
-        "You leave out the last row or column of windows. Does a size or a `range` lack its `+ 1`?",
+        "Your result lacks its last row and column. Add 1 to each size, for the first window.",
         {" + 1": ""},
+    ),
+    Mistake(
+        "range_stops_early",
+        "You leave out the windows that end on the last row or column. `range` needs a `+ 1`.",
         {") // stride": " - 1) // stride", "return out": "return out.tolist()"},
     ),
     usual.transposed("transposed", "out"),
@@ -277,7 +306,7 @@ IM2COL = exercise(
     ),
     *in_place_of(
         "1, stride",
-        "The windows start `stride` cells apart, down and across, and may overlap.",
+        "The windows must start `stride` cells apart, down and across. They may overlap.",
         ("ignores_stride", "You ignore `stride`.", "1"),
         ("steps_by_size", "Your windows start `size` cells apart.", "1, size"),
     ),

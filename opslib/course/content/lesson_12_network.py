@@ -47,8 +47,12 @@ TO_MODEL_INPUT = exercise(
     photo_case,
     *in_place_of(
         "/ 255",
-        "`mean` and `std` are for values from 0 to 1, so the brightest, 255, must become 1.",
-        ("leaves_0_to_255", "You leave the pixels at 0 to 255.", ""),
+        "Divide by 255, so that the brightest value becomes 1.",
+        (
+            "leaves_0_to_255",
+            "You leave the pixels at 0 to 255, but `mean` and `std` are for values from 0 to 1.",
+            "",
+        ),
         ("divides_by_256", "You divide by 256.", "/ 256"),
     ),
     Mistake(
@@ -56,12 +60,16 @@ TO_MODEL_INPUT = exercise(
         "You divide by 255 after you subtract `mean`. Do it first: `mean` is for values up to 1.",
         {"/ 255": "", "/ std": "/ std / 255"},
     ),
-    *in_place_of(
-        "(scaled - mean)",
-        "First subtract `mean`, in brackets. Then divide by `std`.",
-        ("ignores_mean", "You leave out `mean`.", "scaled"),
-        ("divides_only_the_mean", "Only `mean` is divided by `std`.", "scaled - mean"),
-        ("divides_first", "You divide before you subtract.", "-mean + scaled"),
+    Mistake("ignores_mean", "You do not subtract `mean`.", {"(scaled - mean)": "scaled"}),
+    Mistake(
+        "divides_only_the_mean",
+        "You divide only `mean` by `std`. Put the subtraction in brackets.",
+        {"(scaled - mean)": "scaled - mean"},
+    ),
+    Mistake(
+        "divides_first",
+        "You divide by `std` before you subtract `mean`. Subtract first.",
+        {"(scaled - mean)": "-mean + scaled"},
     ),
     Mistake("ignores_std", "You do not divide by `std`.", {" / std": ""}),
     Mistake(
@@ -78,7 +86,11 @@ TO_MODEL_INPUT = exercise(
         "2, 0, 1",
         "Move the channels to the front, and nothing else: the order of the axes is (2, 0, 1).",
         ("stays_channels_last", "Your channels are still the last axis.", "0, 1, 2"),
-        ("swaps_height_and_width", "You swap the rows and the columns, as `.T` does.", "2, 1, 0"),
+        (
+            "swaps_height_and_width",
+            "You swap the rows and the columns too, as `.T` does.",
+            "2, 1, 0",
+        ),
         ("transposes_backwards", "You move the rows to the end, which gives W×3×H.", "1, 2, 0"),
     ),
     Mistake(
@@ -121,28 +133,41 @@ GLOBAL_AVERAGE_POOL = exercise(
         "features.mean",
         "Take the mean: the sum of a map's cells, divided by `(H * W)`.",
         ("takes_the_sum", "You add up each map, and do not divide.", "features.sum"),
-        ("takes_the_maximum", "You take each map's largest value.", "features.max"),
+        (
+            "takes_the_maximum",
+            "You take each map's largest value, which is max pooling.",
+            "features.max",
+        ),
         (
             "divides_by_the_height",
             "You divide by H, but not by W.",
             "features.shape[3] * features.mean",
-            "features.shape[3] ** 2 * features.mean",
         ),
+    ),
+    Mistake(
+        "multiplies_by_the_width",
+        "You divide by H, and then multiply by W. Put `H * W` in brackets.",
+        {"features.mean": "features.shape[3] ** 2 * features.mean"},
     ),
     *in_place_of(
         "(2, 3)",
-        "`axis` takes a tuple of the axes that go away: the height and the width of N×C×H×W.",
+        "`axis` takes a tuple of the axes that go away: here the height and the width, axes 2 and "
+        "3.",
         ("only_down", "You reduce only the height.", "2"),
         ("only_across", "You reduce only the width.", "3"),
         ("takes_channels_last", "You reduce axes 1 and 2, as for N×H×W×C.", "(1, 2)"),
         ("names_the_axes_to_keep", "You reduce the images and the channels.", "(0, 1)"),
-        ("averages_the_batch", "You average over the images too.", "(0, 2, 3)"),
-        ("reduces_everything", "You reduce the whole tensor to one number.", "None"),
         (
-            "keeps_the_axes",
-            "You keep the height and the width, at size 1.",
-            "(2, 3), keepdims=True",
+            "averages_the_batch",
+            "You average over the images too, but each image keeps a row of its own.",
+            "(0, 2, 3)",
         ),
+        ("reduces_everything", "You reduce the whole tensor to one number.", "None"),
+    ),
+    Mistake(
+        "keeps_the_axes",
+        "You keep the height and the width, at size 1, as `keepdims` does. The result must be N×C.",
+        {"(2, 3)": "(2, 3), keepdims=True"},
     ),
     Mistake(
         "squeezes",
@@ -202,29 +227,35 @@ SOFTMAX = exercise(
         {"scores - largest": "scores.clip(-700, 700)"},
         {"scores - largest": "scores.clip(max=700)"},
     ),
-    *in_place_of(
-        "scores.max(axis=1, keepdims=True)",
-        "Subtract each row's own maximum. Take it with `axis=1, keepdims=True`.",
-        (
-            "one_maximum_for_all",
-            "With one maximum for all, a low row becomes 0 / 0.",
-            "scores.max()",
-        ),
-        ("flat_maximum", "Your maxima line up with the columns.", "scores.max(axis=1)"),
+    Mistake(
+        "one_maximum_for_all",
+        "You subtract one maximum from all the rows, so a row of low scores becomes 0 / 0. "
+        "Subtract each row's own maximum.",
+        {"scores.max(axis=1, keepdims=True)": "scores.max()"},
+    ),
+    Mistake(
+        "flat_maximum",
+        "Your maxima are a flat array, so they line up with the columns. Take them with "
+        "`keepdims=True`.",
+        {"scores.max(axis=1, keepdims=True)": "scores.max(axis=1)"},
     ),
     *in_place_of(
         "axis=1",
-        "Each row must, so reduce along axis 1.",
+        "Each row must add up to 1, so reduce along axis 1.",
         ("down_the_columns", "Your columns add up to 1.", "axis=0"),
         ("over_the_whole_table", "Your whole table adds up to 1.", "axis=None"),
     ),
     *in_place_of(
         "exps.sum(axis=1, keepdims=True)",
-        "Divide by the sum of each row. Take it with `axis=1, keepdims=True`.",
+        "Divide each row by its own sum, along axis 1.",
         ("sums_the_columns", "You divide by the sum of each column.", "exps.sum(axis=0)"),
         ("sums_the_whole_table", "You divide by the sum of the whole table.", "exps.sum()"),
-        ("flat_sum", "Your sums line up with the columns.", "exps.sum(axis=1)"),
         ("never_divides", "Your rows do not add up to 1: the largest value in each is 1.", "1"),
+    ),
+    Mistake(
+        "flat_sum",
+        "Your sums are a flat array, so they line up with the columns. Sum with `keepdims=True`.",
+        {"exps.sum(axis=1, keepdims=True)": "exps.sum(axis=1)"},
     ),
     Mistake(
         "divides_the_scores",

@@ -14,14 +14,14 @@ from opslib.course.content.common import exercise, in_place_of, numbers, shuffle
 ROUNDING_MISTAKES = [
     *in_place_of(
         "np.round(",
-        "Take the nearest integer. A half goes to the even one, as with `np.round`.",
+        "Round to the nearest integer with `np.round`, which sends a half to the even one.",
         ("rounding=cut", "You cut the fraction off, as `int` and `astype` do.", "np.trunc("),
         ("rounding=down", "You round down.", "np.floor("),
         ("rounding=half_up", "You round a half up.", "np.floor(0.5 + "),
     ),
     *in_place_of(
         ".clip(0, 255).astype(np.uint8)",
-        "Clip it to 0 to 255, and then convert it to `uint8`.",
+        "First clip it to the range 0 to 255, and then convert it to `uint8`.",
         (
             "saturation=wraps",
             "Your result wraps around: −1 becomes 255, and 256 becomes 0.",
@@ -110,12 +110,12 @@ CALIBRATE = exercise(
     range_case,
     Mistake(
         "range=above_zero",
-        "When all the values are positive, your range starts above 0. It must hold 0.",
+        "When all the values are positive, your range starts above 0. Widen it down to 0.",
         {"min(x.min(), 0)": "x.min()"},
     ),
     Mistake(
         "range=below_zero",
-        "When all the values are negative, your range ends below 0. It must hold 0.",
+        "When all the values are negative, your range ends below 0. Widen it up to 0.",
         {"max(x.max(), 0)": "x.max()"},
     ),
     Mistake(

@@ -76,9 +76,13 @@ BROADCAST_SHAPE = exercise(
     ),
     *in_place_of(
         "b if a == 1 else a",
-        "Where one size is 1, take the other, even if it is 0: the value is repeated that often.",
-        ("keeps_the_first", "You always keep the first shape's size.", "a"),
-        ("larger_than_zero", "You always take the larger size.", "max(a, b)"),
+        "Where one size is 1, take the other size.",
+        ("keeps_the_first", "You keep the first shape's size, even where it is 1.", "a"),
+        (
+            "larger_than_zero",
+            "You take the larger size. But 1 and 0 give 0: the one value is repeated 0 times.",
+            "max(a, b)",
+        ),
     ),
     Mistake(
         "backwards",
@@ -144,7 +148,11 @@ FOLD_FILTERS = exercise(
         "[:, None, None, None]",
         "Each filter has its own factor, and the filters are axis 0.",
         ("along_the_width", "Your factors line up with the last axis, the width.", ""),
-        ("along_the_channels", "Your factors line up with the channels.", "[:, None, None]"),
+        (
+            "along_the_channels",
+            "Your factors line up with the input's channels, axis 1.",
+            "[:, None, None]",
+        ),
         ("one_factor", "You use the first filter's factor for all of them.", "[0]"),
     ),
     hard=[
@@ -189,7 +197,11 @@ SAME_PADDING = exercise(
             "You put the extra cell before the side, as ONNX's `SAME_LOWER` does.",
             "total - total // 2, total // 2",
         ),
-        ("loses_the_odd_cell", "You round both halves down.", "total // 2, total // 2"),
+        (
+            "loses_the_odd_cell",
+            "You round both halves down, so a cell is lost when the total is odd.",
+            "total // 2, total // 2",
+        ),
         ("all_after", "You put all the padding after the side.", "0, total"),
     ),
     Mistake(
@@ -199,15 +211,27 @@ SAME_PADDING = exercise(
     ),
     *in_place_of(
         "needed - n",
-        "Add only what the last window needs, which depends on both n and `stride`.",
-        ("ignores_stride", "You always add `kernel - 1` cells.", "kernel - 1"),
-        ("ignores_n", "You always add `kernel - stride` cells.", "kernel - stride"),
+        "Add only what the last window needs.",
+        (
+            "ignores_stride",
+            "You always add `kernel - 1` cells, but with a stride that can be too many.",
+            "kernel - 1",
+        ),
+        (
+            "ignores_n",
+            "You always add `kernel - stride` cells, which is enough only if `stride` divides n.",
+            "kernel - stride",
+        ),
     ),
     *in_place_of(
         "math.ceil(n / stride)",
-        "There are `n / stride` windows, rounded up.",
+        "There must be `n / stride` windows, rounded up.",
         ("rounds_down", "You round the number of windows down.", "n // stride"),
-        ("one_window_more", "You count one too many when `stride` divides n.", "n // stride + 1"),
+        (
+            "one_window_more",
+            "`n // stride + 1` is one window too many when `stride` divides n.",
+            "n // stride + 1",
+        ),
     ),
     Mistake(
         "one_move_more",

@@ -4,8 +4,13 @@ from opslib.course.checking.mistakes import Mistake
 from opslib.course.content.common import in_place_of, ways
 
 TRUNCATED = "You store the result in an array of integers, which cuts off fractions: 2.5 becomes 2."
-TRANSPOSED = "Your result is transposed. Its first index must go down the rows."
-SWAPPED_XY = "You swap x and y. x counts columns, and y counts rows: a cell is `feature_map[y, x]`."
+TRANSPOSED = "Your result is transposed: rows and columns are swapped. The row index comes first."
+TRANSPOSED_GRID = "Your result is transposed. Its first index must follow y, and its second x."
+SWAPPED_CORNERS = (
+    "You swap x and y. The box is (x1, y1, x2, y2), and x counts columns: a cell is "
+    "`feature_map[y, x]`."
+)
+PERCENT = "You return a percentage. Return a fraction from 0 to 1."
 SCALE = in_place_of(
     "* spatial_scale",
     "Multiply the corners by it: a scale of 0.5 means a map half the size.",
@@ -16,7 +21,7 @@ SCALE = in_place_of(
 
 def returns_early(label: str, what: str, ending: str = "return") -> Mistake:
     """Indent the solution's `return`. `ending` must tell it from those of any inner functions."""
-    sentence = f"Your result comes from {what} alone. Is `return` inside a loop?"
+    sentence = f"You handle only {what}. Is `return` inside a loop?"
     return Mistake(label, sentence, {f"    {ending}": f"        {ending}"})
 
 
@@ -52,8 +57,8 @@ def flat(label: str, result: str) -> Mistake:
     return Mistake(label, sentence, {f"return {result}": f"return {result}.ravel()"})
 
 
-def swapped_sides(label: str, *other_ways: dict[str, str]) -> list[Mistake]:
-    sentence = "You mix up height and width. The map's shape is (height, width)."
+def swapped_sides(label: str, when: str, *other_ways: dict[str, str]) -> list[Mistake]:
+    sentence = f"You mix up height and width {when}. The map's shape is (height, width)."
     return ways(label, sentence, {"height, width =": "width, height ="}, *other_ways)
 
 

@@ -252,7 +252,7 @@ class TestRoiPool(ExerciseTests):
                     "min(y2, height - 1)"
                 ),
             ),
-            Slip("clip=none", clipped_by("max(START, 0), min(STOP, SIZE)")),
+            Slip("clip=start_only", clipped_by("max(START, 0), min(STOP, SIZE)")),
             Slip("clip=one_short", clipped_by("clip([START, STOP], 0, SIZE - 1)")),
             Slip(
                 "clip=start_to_last",

@@ -46,7 +46,11 @@ READING_SLIPS = (
     Slip("edge=unclamped", {SECOND_CELLS: "y0 + 1, x0 + 1"}),
     Slip("edge=unclamped", {"height - 1": "height", "width - 1": "width"}),
     Slip("edge=weightless", {FIRST_WEIGHTS: "y1 - y, x1 - x"}),
-    Slip("edge=weightless", {**BY_CEIL, FIRST_WEIGHTS: "y1 - y, x1 - x"}),
+    Slip("edge=ceil_zero", {**BY_CEIL, FIRST_WEIGHTS: "y1 - y, x1 - x"}),
+    Slip(
+        "edge=ceil_twice",
+        {**BY_CEIL, "    return (": "    dy, dx = 1 - (y1 - y), 1 - (x1 - x)\n    return ("},
+    ),
     Slip("edge=other_side", {"height, width =": "width, height ="}),
     Slip("edge=unclamped", {"min(y0 + 1, height - 1)": "y0 + 1"}),
 )
@@ -64,7 +68,7 @@ class TestBilinear(ExerciseTests):
                 {"dx * m[y0, x1]": "dx * m[y1, x0]", "left * m[y1, x0]": "left * m[y0, x1]"},
             ),
             Slip(
-                "axes=xy",
+                "cells=xy",
                 {
                     "y0, x0]": "x0, y0]",
                     "y0, x1]": "x1, y0]",
@@ -75,7 +79,7 @@ class TestBilinear(ExerciseTests):
             Slip("cells=one_wrong", {"[y1, x1]": "[y1, x0]"}),
             Slip("weights=whole_position", {FRACTIONS: "y, x"}),
             Slip(
-                "edge=weightless",
+                "edge=ceil_twice",
                 {
                     **BY_CEIL,
                     FRACTIONS: "1 - (y1 - y), 1 - (x1 - x)",
@@ -169,6 +173,13 @@ def read(m, y, x):
             total += (1 - abs(y - i)) * (1 - abs(x - j)) * m[i, j]
     return total
 """
+WHOLE_MAP = """
+def read(m, y, x):
+    total = 0
+    for (i, j), value in np.ndenumerate(m):
+        total += max(0, 1 - abs(y - i)) * max(0, 1 - abs(x - j)) * value
+    return total
+"""
 BY_THE_OPERATOR = """
 import opslib
 
@@ -183,6 +194,7 @@ SLIPS_OF_EVERY_STYLE = (
     Slip("scale=divide", {"c * scale": "c / scale"}),
     Slip("shift=none", {CORNER: "c * scale"}),
     Slip("shift=before", {CORNER: "(c - 0.5) * scale"}),
+    Slip("shift=one_corner", {CORNER: "c * scale", "(y1,": "(y1 - 0.5,", "(x1,": "(x1 - 0.5,"}),
     Slip("place=edge", {"(p + 0.5)": "p"}),
     Slip("axes=xy", {"x1, y1, x2, y2 =": "y1, x1, y2, x2 ="}),
 )
@@ -199,6 +211,10 @@ class TestRoiAlign(ExerciseTests):
             Slip("fills=first_row", {"return out": "    return out"}),
             Slip("place=half_a_cell", {"(p + 0.5)": "0.5 + p"}),
             Slip("scale=ignore", {"c * scale": "c"}),
+            Slip(
+                "shift=one_corner",
+                {CORNER: "c * scale", "y2, n": "y2 - 0.5, n", "x2, n": "x2 - 0.5, n"},
+            ),
             Slip("shift=added", {CORNER: "c * scale + 0.5"}),
             Slip(UNALIGNED, {CORNER: "c * scale", "(end - start)": "max(end - start, 1)"}),
             Slip("corners=rounded", {CORNER: f"round({CORNER})"}),
@@ -218,7 +234,8 @@ class TestRoiAlign(ExerciseTests):
         Answer(
             EVERY_CELL + ALIGN,
             *SLIPS_OF_EVERY_STYLE,
-            Slip("axes=xy", {"m[i, j]": "m[j, i]"}),
+            Slip("cells=xy", {"m[i, j]": "m[j, i]"}),
         ),
+        Answer(WHOLE_MAP + ALIGN, *SLIPS_OF_EVERY_STYLE),
         Answer(BY_THE_OPERATOR, Slip(UNALIGNED, {"True": "False"})),
     )

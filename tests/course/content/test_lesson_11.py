@@ -79,7 +79,7 @@ class TestConv2d(ExerciseTests):
             SLICED,
             Slip("matrix_product", {"* kernel": "@ kernel"}),
             Slip("square_kernel", {"kh, kw = kernel.shape": "kh = kw = len(kernel)"}),
-            Slip("ignores_stride", {" // s": ""}),
+            Slip("sizes_without_stride", {" // s": ""}),
             Slip("stores_at_the_window", {"[i, j]": "[y, x]"}),
             Slip("flips_the_kernel one_short", {"* kernel": "* np.flip(kernel)", " + 1": ""}),
             Slip("flips_the_kernel", {"* kernel": "* np.flip(kernel)"}),
@@ -104,7 +104,7 @@ class TestConv2d(ExerciseTests):
                 {"            total = 0\n": "", "out = []": "out = []\n    total = 0"},
             ),
             Slip("ignores_stride", {"+ 1, s)": "+ 1)"}),
-            Slip("one_short", {"+ 1, s)": ", s)"}),
+            Slip("range_stops_early", {"+ 1, s)": ", s)"}),
             Slip("flat", {"        out.append([])\n": "", "out[-1]": "out"}),
         ),
     )

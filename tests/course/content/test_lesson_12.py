@@ -78,7 +78,7 @@ class TestAverage(ExerciseTests):
         Answer(
             SUMMED,
             Slip("divides_by_the_height", {"(h * w)": "h"}),
-            Slip("divides_by_the_height", {"(h * w)": "h * w"}),
+            Slip("multiplies_by_the_width", {"(h * w)": "h * w"}),
         ),
     )
 
