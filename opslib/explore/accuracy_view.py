@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from fractions import Fraction
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
@@ -11,10 +10,11 @@ import numpy as np
 import opslib
 from opslib.draw.canvas import LINE, MARGIN, Hit
 from opslib.draw.geometry import Area, Grid, around
-from opslib.draw.numbers import Numbers
+from opslib.draw.numbers import Numbers, reproducible
 from opslib.draw.panel import Panel
 from opslib.draw.picture import Picture, no_tint
 from opslib.explore.code_line import array_code
+from opslib.explore.columns import draw_column
 from opslib.explore.controls import PLAY
 from opslib.explore.options import array, choice, integer, option, position
 from opslib.explore.selection import ARROWS
@@ -35,9 +35,8 @@ SCORES = np.array(
     ]
 )
 LABELS = np.array([1, 2, 3, 2, 0, 0, 1])
-MAX_BATCH_SIZE, MOST_MEANS_WRITTEN = 10**9, 8
+MAX_BATCH_SIZE = 10**9
 SCORES_ROOM, RANKING_ROOM = Area(MARGIN, 0, 262, 330), Area(612, 0, 180, 330)
-COLUMN_WIDTHS = {"label": 44, "rank": 44, "verdict": 74, "so far": 82, "this batch": 74}
 
 
 class Results(NamedTuple):
@@ -49,9 +48,8 @@ class Results(NamedTuple):
     ranks: Array  # −1 for a sample that is ignored
     hits: Array
 
-    def count_between(self, start: int, stop: int) -> str:
-        hits, counted = self.hits[start:stop], self.ranks[start:stop] >= 0
-        return f"{np.count_nonzero(hits)} of {np.count_nonzero(counted)}"
+    def tally(self, start: int, stop: int) -> str:
+        return f"{self.hits[start:stop].sum()} of {np.sum(self.ranks[start:stop] >= 0)}"
 
 
 def read_labels(state: "AccuracyState", given: object) -> Array:
@@ -69,10 +67,6 @@ def labels_code(state: "AccuracyState") -> str:
     return array_code("labels", state.labels, None if has_own_scores else LABELS)
 
 
-def up_to(count: int) -> range:
-    return range(1, max(count, 1) + 1)
-
-
 @dataclass(frozen=True, eq=False)
 class AccuracyState(State):
     """See which samples count as right, and the count run over batches.
@@ -81,10 +75,7 @@ class AccuracyState(State):
     """
 
     NAME = "accuracy"
-    KEYS = (
-        "Point at a rank or a batch to see what it counts. Click a sample, or use the up and down "
-        "arrows. Play goes through the samples."
-    )
+    KEYS = "Point at a rank to see what it counts. Click a sample, or use the up and down arrows."
     PLAY_MILLISECONDS = 1100
     PRESETS: ClassVar = {
         "a tie": {"selected": 3},
@@ -100,11 +91,13 @@ class AccuracyState(State):
 
     scores: Array = array(SCORES)
     labels: Array = option(None, read_labels, code=labels_code)
-    k: int = integer(1, 1, offered=lambda state: up_to(state.scores.shape[1]))
+    k: int = integer(1, 1, offered=lambda state: range(1, state.scores.shape[1] + 1))
     _: KW_ONLY
     ties: str = choice("first", TIES)
     ignore_index: int | None = integer(None, None)
-    batch_size: int = integer(3, 1, MAX_BATCH_SIZE, offered=lambda state: up_to(state.labels.size))
+    batch_size: int = integer(
+        3, 1, MAX_BATCH_SIZE, offered=lambda state: range(1, state.labels.size + 1)
+    )
     selected: int = position(lambda state: state.labels.size, extra=lambda state: [PLAY])
 
     @cached_property
@@ -131,16 +124,15 @@ class AccuracyState(State):
     def make_panels(self) -> Iterator[Panel]:
         sample, rank = self.selected, int(self.run.ranks[self.selected])
         scores, label = self.run.scores[sample], int(self.run.labels[sample])
-        row = "pixel" if self.scores.ndim > 2 else "sample"
         yield Panel(
             "scores",
             "scores",
             self.run.scores,
             (sample, label if rank >= 0 else 0),
-            note=f"{self.scores.shape}   {row} ↓  class →",
+            note=f"{self.scores.shape}   sample ↓  class →",
             tint=no_tint,
             mark=self.mark,
-            groups=lambda cell: [(self.mark(cell), cell[0])],
+            groups=lambda cell: [("rank", cell[0])] if self.mark(cell) == "read" else [],
             shows="window",
             window=(10, 6),
             cell=(48, 38),
@@ -182,79 +174,54 @@ class AccuracyState(State):
         legend = {"winner": "the true class", "read": "ranks ahead of it", "selected": "selected"}
         picture.legend(legend)
 
-    def entries(self, sample: int) -> dict[str, object]:
-        rank, verdict = self.run.ranks[sample], "✓ hit" if self.run.hits[sample] else "✗ miss"
-        return {
-            "label": self.numbers(self.run.labels[sample]),
-            "rank": rank if rank >= 0 else "",
-            "verdict": verdict if rank >= 0 else "ignored",
-            "so far": self.run.count_between(0, sample + 1),
-        }
-
     def draw_table(self, picture: Picture, scores: Grid) -> None:
-        """Draw each sample's label, rank, verdict and counts to the right of its scores."""
-        left, columns = scores.whole.right + MARGIN, {}
-        for name, width in COLUMN_WIDTHS.items():
-            columns[name] = scores._replace(left=left, cell_width=width, columns=range(1))
-            heading = f"rank < {self.k}?" if name == "verdict" else name
-            picture.text(left + width / 2, scores.top - LINE / 2 - 1, heading, "note mid")
-            left += width
+        """Draw each sample's label, rank and verdict beside its scores, and each batch's count."""
+        run, size = self.run, self.batch_size
 
-        size = self.batch_size
-        batches: dict[int, list[Area]] = {}
-        for sample in scores.rows:
-            groups = {"label": "winner", "rank": "read"}
-            for name, text in self.entries(sample).items():
-                area = picture.targets[Hit(name, (sample,))] = columns[name].cell(sample, 0)
-                picture.text(*area.centre, text, "mid bold" if text == "✓ hit" else "mid")
-                if name in groups:
-                    picture.belongs((groups[name], sample), name, area)
-            picture.belongs(sample // size, "verdict", columns["verdict"].cell(sample, 0))
-            batches.setdefault(sample // size, []).append(columns["this batch"].cell(sample, 0))
-        for batch, cells in batches.items():
-            area = around(cells)
-            picture.rect(area.grown(-3), "chip")
-            count = self.run.count_between(batch * size, (batch + 1) * size)
-            picture.text(*area.centre, count, "mid")
-            picture.belongs(batch, "batch", area)
+        def rank(sample: int) -> object:
+            return run.ranks[sample] if run.ranks[sample] >= 0 else ""
 
+        def verdict(sample: int) -> str:
+            if run.ranks[sample] < 0:
+                return "ignored"
+            return "✓ hit" if run.hits[sample] else "✗ miss"
+
+        grid = draw_column(picture, scores, "label", 52, lambda row: self.numbers(run.labels[row]))
+        grid = draw_column(picture, grid, "rank", 44, rank)
+        grid = draw_column(picture, grid, f"rank < {self.k}?", 74, verdict)
+        grid = draw_column(picture, grid, "so far", 82, lambda row: run.tally(0, row + 1))
         first = scores.cell(self.selected, scores.columns.start)
-        picture.live.cursor = around([first, columns["so far"].cell(self.selected, 0)])
+        picture.live.cursor = around([first, grid.cell(self.selected, 0)])
         picture.select("scores", [picture.live.cursor])
+
+        grid = draw_column(picture, grid, "this batch", 74, lambda row: "")
+        for start in range(grid.rows.start // size * size, grid.rows.stop, size):
+            area = grid.between(0, start, 1, start + size).within(grid.whole)
+            picture.rect(area.grown(-3), "chip")
+            picture.text(*area.centre, run.tally(start, start + size), "mid")
 
     def draw_totals(self, picture: Picture, y: float) -> None:
         starts = np.arange(0, self.labels.size, self.batch_size)
         counted = np.add.reduceat(self.run.ranks >= 0, starts, dtype=int)
         hits = np.add.reduceat(self.run.hits, starts, dtype=int)[counted > 0]
         counted = counted[counted > 0]
-        # In fractions, so that it equals the accuracy to the last bit whenever it truly does.
-        sizes = np.unique(counted).tolist()
-        total = sum(Fraction(int(hits[counted == size].sum()), size) for size in sizes)
-        mean = float(total / len(hits))
-
-        numbers = Numbers(self.result, mean)
-        division = f"{hits.sum():,} ÷ {counted.sum():,} {numbers.equals(self.result)}"
+        # Without their last bits, the two look equal whenever they are equal on paper.
+        accuracy, mean = reproducible(np.array([self.result, np.mean(hits / counted)]))
+        numbers = Numbers(accuracy, mean)
+        division = f"{hits.sum():,} ÷ {counted.sum():,} {numbers.equals(accuracy)}"
         picture.text(MARGIN, y, f"top-{self.k} accuracy: {division}", "bold")
-        words = "the mean of the batches' means"
-        if 1 < len(hits) <= MOST_MEANS_WRITTEN:
-            words += f": ({' + '.join(map('{}/{}'.format, hits, counted))}) ÷ {len(hits)}"
-        picture.text(MARGIN, y + LINE + 2, f"{words} {numbers.equals(mean)}")
+        picture.text(MARGIN, y + LINE + 2, f"the mean of the batches' means {numbers.equals(mean)}")
 
     def sentence(self) -> str:
-        sample = self.selected
+        sample, rank = self.selected, self.run.ranks[self.selected]
         scores, label = self.run.scores[sample], self.run.labels[sample]
-        rank = self.run.ranks[sample]
         if rank < 0:
-            ignored = self.numbers(label)
-            return f"Sample {sample} has the ignored label, {ignored}: it is neither hit nor miss."
+            return f"Sample {sample} has the ignored label: it is neither hit nor miss."
         higher = np.count_nonzero(scores > scores[label])
         others = "1 class scores higher" if higher == 1 else f"{higher} classes score higher"
         if tied := np.count_nonzero(scores == scores[label]) - 1:
-            ahead = f"{rank - higher} of them ahead"
-            others += f", and it ties with {tied} more: ties={self.ties!r} puts {ahead}"
-        verdict = f"less than k = {self.k}: a hit"
-        if not self.run.hits[sample]:
-            verdict = f"not less than k = {self.k}: a miss"
+            others += f", and it ties with {tied} more: {self.ties!r} puts {rank - higher} ahead"
+        verdict = "less than k: a hit" if self.run.hits[sample] else "not less than k: a miss"
         return (
             f"Sample {sample}'s true class, {label}, scores {self.numbers(scores[label])}; "
             f"{others}. Its rank is {rank}, which is {verdict}."
@@ -270,9 +237,8 @@ class AccuracyState(State):
         return self.changed(selected=0)
 
     def next_frame(self) -> Self | None:
-        if self.selected + 1 == self.labels.size:
-            return None
-        return self.changed(selected=self.selected + 1)
+        is_last = self.selected == self.labels.size - 1
+        return None if is_last else self.changed(selected=self.selected + 1)
 
 
 accuracy = explorer(AccuracyState)

@@ -1,13 +1,13 @@
 """explore.pipeline: a sheet, its boxes and crops, three accuracies, and the confusion matrix."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Self
 
 from opslib import digit_reader
-from opslib.digit_reader import BUGS, SHEET, Reading
+from opslib.digit_reader import BUGS, SHEET, Reading, sheets
 from opslib.draw.canvas import LINE, MARGIN, Hit
 from opslib.draw.colours import photo_uri, value_tint
 from opslib.draw.geometry import Area, Grid
@@ -21,28 +21,18 @@ from opslib.explore.shell import explorer
 from opslib.explore.state import Keywords, State
 from opslib.ops.checks import Index
 
-SWITCHES = {  # a label and a group for each bug
-    "flat_copy": ("flat copy", "input bugs"),
-    "swap_xy": ("x and y swapped", "input bugs"),
-    "exclusive_corner": ("exclusive corner", "input bugs"),
-    "reshape_for_transpose": ("reshape for transpose", "later bugs"),
-    "wrong_axis": ("wrong axis", "later bugs"),
-    "mean_of_means": ("mean of batch means", "later bugs"),
+SWITCHES = {
+    "flat_copy": "flat copy",
+    "swap_xy": "x and y swapped",
+    "exclusive_corner": "exclusive corner",
+    "reshape_for_transpose": "reshape for transpose",
+    "wrong_axis": "wrong axis",
+    "mean_of_means": "mean of batch means",
 }
 PAPER = Grid(MARGIN, 44, 3, 3, range(SHEET[0]), range(SHEET[1]))
-MATRIX, FIRST_CROP, FIRST_BAR = Area(494, 0, 298, 300), Area(10, 304, 58, 58), Area(336, 96, 134, 8)
-CROP_PITCH, BAR_PITCH = 80, 70
+MATRIX, FIRST_CROP = Area(494, 0, 298, 300), Area(10, 304, 58, 58)
+CROP_PITCH, ACCURACIES_X, ACCURACY_PITCH = 80, 336, 70
 read = lru_cache(maxsize=8)(digit_reader.read)
-
-
-def bug_switches(state: "PipelineState") -> list[Control]:
-    return [
-        Control(SWITCHES[bug][0], bug, bug in state.bugs, None, SWITCHES[bug][1]) for bug in BUGS
-    ]
-
-
-def sheet_count(state: "PipelineState") -> int:
-    return len(digit_reader.sheets("test"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +42,7 @@ class PipelineState(State):
     NAME = "pipeline"
     KEYS = (
         "Point at a box, a crop or a count to find the other two. Click a count to visit the "
-        "digits in it. Keys: left and right choose a digit, up and down a sheet, and Enter goes to "
-        "the next digit that is misread."
+        "digits in it. Keys: left and right choose a digit, and up and down a sheet."
     )
     PRESETS: ClassVar = {
         "loud: x and y swapped": {"bugs": ["swap_xy"]},
@@ -64,27 +53,28 @@ class PipelineState(State):
     bugs: tuple[str, ...] = option(
         (),
         lambda state, given: digit_reader.as_bugs(given),
-        extra=bug_switches,
+        extra=lambda state: [Control(SWITCHES[bug], bug, bug in state.bugs) for bug in BUGS],
         code=lambda state: repr(list(state.bugs)) if state.bugs else "",
     )
     _: KW_ONLY
-    sheet: int = position(sheet_count, offered=lambda state: range(sheet_count(state)))
-    selected: int = position(lambda state: len(digit_reader.sheets("test")[state.sheet].labels))
+    sheet: int = position(
+        lambda state: len(sheets("test")), offered=lambda state: range(len(sheets("test")))
+    )
+    selected: int = position(lambda state: len(sheets("test")[state.sheet].labels))
 
     @cached_property
     def run(self) -> Reading:
         return read(self.bugs)
 
     @property
-    def accuracies(self) -> dict[str, float]:
-        return {
+    def accuracies(self) -> dict[str, str]:
+        shares = {
             "answers right": self.run.accuracy,
             "the Accuracy layer says": self.run.reported,
             "with no bug": read(()).accuracy,
         }
-
-    def percent(self, share: float) -> str:
-        return f"{Numbers([100 * each for each in self.accuracies.values()])(100 * share)}%"
+        numbers = Numbers([100 * share for share in shares.values()])
+        return {name: f"{numbers(100 * share)}%" for name, share in shares.items()}
 
     def label_and_answer(self, digit: int) -> Index:
         """Return a digit's cell in the confusion matrix."""
@@ -109,7 +99,10 @@ class PipelineState(State):
         picture.image(PAPER.whole, photo_uri(seen.image, black=1, white=0))
         picture.rect(PAPER.whole, "rule")
         picture.place(self.panels["matrix"], MATRIX)
-        self.draw_accuracies(picture)
+        picture.text(ACCURACIES_X, 10, "all sheets", "title")
+        for row, (name, percent) in enumerate(self.accuracies.items(), 1):
+            picture.text(ACCURACIES_X, row * ACCURACY_PITCH, name, "note")
+            picture.text(ACCURACIES_X, row * ACCURACY_PITCH + 22, percent, "large bold")
         for digit, (x1, y1, x2, y2) in enumerate(seen.boxes.tolist()):
             label, answer = self.label_and_answer(digit)
             crop = FIRST_CROP._replace(x=FIRST_CROP.x + CROP_PITCH * digit)
@@ -118,31 +111,18 @@ class PipelineState(State):
             for area in boxes:
                 picture.rect(area, "frame")
                 picture.targets[Hit("box", (digit,))] = area
-            with picture.moving(f"crop {digit} of sheet {self.sheet}", crop, *boxes):
-                picture.image(crop, photo_uri(crops[digit], black=1, white=0))
-                picture.rect(crop, "rule" if answer == label else "wrong")
+            picture.image(crop, photo_uri(crops[digit], black=1, white=0))
+            picture.rect(crop, "rule" if answer == label else "wrong")
             picture.targets[Hit("digit", (digit,))] = crop
             x, y = crop.centre[0], crop.bottom + 14
             picture.text(x, y, f"{answer} {'✓' if answer == label else '✗'}", "mid")
             picture.text(x, y + LINE, "" if answer == label else f"true: {label}", "note mid")
             picture.live.link(boxes, [crop], [picture.grid("matrix").cell(label, answer)])
             if digit == self.selected:
-                picture.select("box", boxes)
-                picture.select("digit", [crop])
+                picture.select("digit", [*boxes, crop])
                 picture.live.cursor = crop
         legend = {"frame": "a box, whose 8×8 crop and answer lie below", "selected": "selected"}
         picture.legend(legend | {"wrong": "misread"}, "Stronger violet: a larger count.")
-
-    def draw_accuracies(self, picture: Picture) -> None:
-        picture.heading(FIRST_BAR._replace(y=0), "all sheets", "")
-        for row, (name, share) in enumerate(self.accuracies.items()):
-            whole = FIRST_BAR._replace(y=FIRST_BAR.y + row * BAR_PITCH)
-            bar = whole._replace(width=share * whole.width)
-            picture.text(whole.x, whole.y - 38, name, "note")
-            picture.text(whole.x, whole.y - 16, self.percent(share), "large bold")
-            picture.rect(whole, "chip")
-            with picture.moving(name, bar):
-                picture.rect(bar, "bar")
 
     def sentence(self) -> str:
         seen, counts = self.run.sheets[self.sheet][0], self.run.confusion
@@ -151,9 +131,7 @@ class PipelineState(State):
         below = ", which lies below the sheet" if box[1] >= len(seen.image) else ""
         return (
             f"The {label}, with box {box}{below}, is read as {answer}. "
-            f"Over all sheets, {counts.trace()} of {counts.sum()} answers are right "
-            f"({self.percent(self.run.accuracy)}), "
-            f"and the Accuracy layer says {self.percent(self.run.reported)}."
+            f"Over all sheets, {counts.trace()} of {counts.sum()} answers are right."
         )
 
     def keywords_for(self, field: str, value: Any) -> Keywords:
@@ -161,24 +139,19 @@ class PipelineState(State):
             return {field: value}
         return {"bugs": [bug for bug in BUGS if (value if bug == field else bug in self.bugs)]}
 
-    def next_digit(self, is_wanted: Callable[[int, int], bool]) -> Keywords:
-        """Find the next digit on any sheet whose label and answer are wanted, or else the first."""
+    def selecting(self, hit: Hit) -> Keywords:
+        """A count selects the next digit, on any sheet, that it counts."""
+        if hit.panel != "matrix":
+            return {"selected": hit.cell[0]}
         places = []
         for sheet, (seen, _, answers) in enumerate(self.run.sheets):
             pairs = enumerate(zip(seen.labels, answers, strict=True))
-            places += [(sheet, digit) for digit, pair in pairs if is_wanted(*pair)]
+            places += [(sheet, digit) for digit, pair in pairs if pair == hit.cell]
         here = (self.sheet, self.selected)
         sheet, digit = ([place for place in places if place > here] or places or [here])[0]
         return {"sheet": sheet, "selected": digit}
 
-    def selecting(self, hit: Hit) -> Keywords:
-        if hit.panel == "matrix":
-            return self.next_digit(lambda label, answer: (label, answer) == hit.cell)
-        return {"selected": hit.cell[0]}
-
     def pressed(self, key: str, shift: bool) -> Self:
-        if key == "Enter":
-            return self.changed(**self.next_digit(lambda label, answer: label != answer))
         down, right = ARROWS.get(key, (0, 0))
         return self.changed(sheet=self.sheet + down, selected=self.selected + right)
 

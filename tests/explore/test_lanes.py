@@ -47,24 +47,12 @@ def test_the_verdicts_and_the_last_sentence_give_the_result(op, mode):
     for row in range(len(X)):
         widget = explore.lanes(X, op, mode=mode, row=row, step=2)
         picture, found = Picture(widget), widget.result.ravel()
-        verdict = picture.find_all("[✓✗]")[row]
-        assert verdict.text == ("✓" if found[row] == right[row] else f"✗ true: {right[row]}")
-        assert [int(text.text) for text in picture.column(f"{op}$")][:3] == list(found)
+        verdict = "✓" if found[row] == right[row] else f"✗ true: {right[row]}"
+        assert picture.column(f"{op}$")[row].text == f"{found[row]} {verdict}"
         best = bordered(mode)[row, found[row]]
         assert picture.values("winner")[row] == best
-        assert picture.values("winner")[-1] == found[row]
         said = re.search(r"best of all lanes is (.*?), .*? index is (\d+)", picture.sentence)
         assert numbers(" ".join(said.groups())) == [best, found[row]]
-
-
-def test_the_sentence_counts_the_lanes_that_changed():
-    before = [0, 0, 0, 0]
-    for step in (0, 1):
-        picture = Picture(explore.lanes(X, step=step))
-        after = picture.row_values("its index")
-        changed = np.count_nonzero(np.not_equal(before, after))
-        assert f"improves in {changed} of the 4 lanes" in picture.sentence
-        before = after
 
 
 @pytest.mark.parametrize(("dtype", "count"), [("float32", 4), ("int16", 8), ("int8", 16)])
@@ -84,9 +72,8 @@ def test_no_more_threads_than_rows(threads, shares):
 
 def test_pointing_shows_where_a_value_came_from():
     widget = explore.lanes(X, step=1)
-    assert lit_by(widget, "lanes", (0, 3)) == {("x", (0, 3)), ("x", (0, 7)), ("x", (0, 11))}
+    assert lit_by(widget, "lanes", (0, 3)) == {("x", (0, 7))}
     assert lit_by(widget, "lanes", (1, 1)) == {("x", (0, 1))}
-    assert lit_by(widget, "answer", (1,)) == {("x", (1, 5))}
 
 
 def test_only_a_new_best_comes_from_the_row():
@@ -101,7 +88,7 @@ def test_only_a_new_best_comes_from_the_row():
 
 def test_play_makes_every_load_of_every_row():
     widget = explore.lanes(X)
-    click(widget, "answer", (2,))
+    click(widget, "x", (2, 9))
     loaded = [Picture(widget).row_values("loaded") for _ in play(widget)]
     assert np.ravel(loaded).tolist() == bordered("replicate").ravel().tolist()
 

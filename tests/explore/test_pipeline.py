@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from opslib import digit_reader, explore
-from tests.explore.driving import canvas, click, controls, lit_by, marked, press, written
+from tests.explore.driving import canvas, click, controls, lit_by, marked, written
 from tests.explore.reading import Picture, numbers
 
 BUGS = [[], ["swap_xy"], ["wrong_axis"], ["mean_of_means"]]
@@ -84,15 +84,6 @@ def test_clicks_on_a_count_visit_each_digit_in_it():
         assert (label, answer) == (9, 1)
         visited.add((picture.find("sheet").text, *box))
     assert len(visited) == count > 1
-
-
-def test_enter_goes_to_the_next_misread_digit():
-    widget, sentences = explore.pipeline(), set()
-    for _ in range(4):
-        press(widget, "Enter")
-        sentences.add(Picture(widget).sentence)
-    assert len(sentences) == 4
-    assert all(numbers(sentence)[0] != numbers(sentence)[5] for sentence in sentences)
 
 
 def test_each_switch_turns_on_its_own_bug():
