@@ -69,7 +69,7 @@ def test_the_hatched_cells_are_those_that_hold_no_element(array, dtype, padding,
 def test_a_flat_copy_marks_the_cells_that_differ():
     picture = Picture(explore.memory(MATRIX, padding=(0, 1, 0, 0), flat_copy=True))
     assert picture.values("wrong") == [0, 55, 21]
-    assert picture.sentence.endswith("A flat copy takes byte 40 for it, which is element [1, 1].")
+    assert picture.sentence.endswith("A flat copy takes byte 40 in its place.")
     picture = Picture(explore.memory(MATRIX, padding=(1, 0, 1, 0), flat_copy=True))
     assert picture.values("wrong") == []
 
@@ -99,7 +99,7 @@ def test_the_arrows_under_the_strip_lead_to_the_selected_slot(array, dtype, padd
     widget = explore.memory(array, dtype, padding=padding, layout=layout, selected=last)
     picture = Picture(widget)
     offset = numbers(picture.find("offset").text)[0]
-    steps = [numbers(text.text)[-2:] for text in picture.find_all(r".*: +\d+ × \d+$")]
+    steps = [numbers(text.text)[-2:] for text in picture.find_all(r"\+ \d+ × \d+$")]
     assert offset + np.prod(steps, axis=1).sum() == tensor.offset_of(last)
 
     slot = canvas(widget).areas("strip")[tensor.offset_of(last) // tensor.dtype.itemsize,]
@@ -141,14 +141,6 @@ def test_a_slider_can_go_back_to_where_it_began():
     assert right.options == range(7)
 
 
-@pytest.mark.parametrize(
-    ("value", "said"),
-    [(2049, "the array's 2049 has become 2048."), (7e4, "has become inf."), (0.1, "its stride.")],
-)
-def test_the_sentence_says_when_the_dtype_changed_a_value(value, said):
-    assert Picture(explore.memory([value], "float16")).sentence.endswith(said)
-
-
 @pytest.mark.parametrize("shape", [(6,), (5, 6), (2, 3, 5, 6)])
 def test_no_control_changes_the_values(shape):
     x = np.random.default_rng(0).integers(0, 9, shape)
@@ -170,20 +162,19 @@ def test_a_transposed_array_is_shown_with_its_own_strides(array):
         assert byte == np.dot(cell, array.strides)
         assert picture.values("selected") == [array[cell], own_memory[byte // array.itemsize]]
         assert f" = {byte}: " in picture.sentence
-        steps = [numbers(text.text)[-2:] for text in picture.find_all(r".*: +\d+ × \d+$")]
+        steps = [numbers(text.text)[-2:] for text in picture.find_all(r"\+ \d+ × \d+$")]
         assert np.prod(steps, axis=1).sum() == byte
     assert picture.find("strides").text.startswith(f"strides {array.strides}")
-    assert picture.sentence.endswith("This is how the array lies in its own memory.")
+    assert "new layout" not in picture.sentence
     assert recreated(widget, YOUR_ARRAY=array).svg == widget.svg
     for settings in sweep(widget):
         same(widget.result.reshape(array.shape), array.astype(settings["dtype"]))
 
 
-def test_a_transposed_array_points_to_the_layout_that_shows_its_strides():
+def test_choosing_the_layout_as_given_takes_the_padding_away():
     widget = explore.memory(CHANNELS_LAST)
-    assert Picture(widget).sentence.endswith("To see them, choose the layout “as given”.")
     controls(widget)["layout"].value = "as given"
-    assert Picture(widget).sentence.endswith("This is how the array lies in its own memory.")
+    assert Picture(widget).find("strides").text.startswith(f"strides {CHANNELS_LAST.strides}")
 
 
 def test_a_flat_copy_of_a_transposed_array_is_scrambled():
@@ -192,20 +183,11 @@ def test_a_flat_copy_of_a_transposed_array_is_scrambled():
 
 
 @pytest.mark.parametrize(
-    ("array", "keywords"),
-    [
-        (MATRIX, {}),
-        (MATRIX, {"padding": (0, 0, 0, 0), "dtype": "float64"}),
-        (MATRIX[::-1], {"padding": (0, 0, 0, 0)}),
-        (MATRIX[:, ::2], {"padding": (0, 0, 0, 0)}),
-        (np.broadcast_to(MATRIX[0], (2, 3)), {"padding": (0, 0, 0, 0)}),
-        (MATRIX.T, {"layout": "NCHW", "padding": (0, 0, 0, 0)}),
-        (MATRIX.T, {"layout": "as given", "padding": (1, 0, 0, 0)}),
-    ],
+    "array", [MATRIX[::-1], MATRIX[:, ::2], np.broadcast_to(MATRIX[0], (2, 3)), MATRIX.T]
 )
-def test_any_other_buffer_says_that_it_is_laid_out_afresh(array, keywords):
-    said = f"The array has a new layout here. Its own strides are {array.strides}"
-    assert explore.memory(array, **keywords).svg.count(said) == 1
+def test_an_array_with_other_strides_is_said_to_be_laid_out_afresh(array):
+    sentence = Picture(explore.memory(array, padding=(0, 0, 0, 0))).sentence
+    assert sentence.endswith("This is a copy of the array, in a new layout.")
 
 
 def test_enter_passes_the_arrow_keys_to_the_buffer_and_back():

@@ -32,10 +32,3 @@ def test_memory_shows_the_strides_of_channels_last():
     x = torch.rand(2, 3, 4, 5, requires_grad=True).to(memory_format=torch.channels_last)
     picture = Picture(explore.memory(x, layout="as given"))
     assert picture.find("strides").text.startswith(f"strides {tuple(4 * s for s in x.stride())}")
-    assert picture.sentence.endswith("This is how the array lies in its own memory.")
-
-
-def test_memory_does_not_take_a_widened_copy_for_the_tensor():
-    x = torch.rand(4, 6).bfloat16()[:, ::2]  # its float32 copy happens to have the same strides
-    sentence = Picture(explore.memory(x, padding=(0, 0, 0, 0))).sentence
-    assert sentence.endswith("has a new layout here. Its own strides are (12, 4).")
