@@ -57,13 +57,10 @@ def test_an_output_lights_its_window_and_an_input_its_outputs():
     picture = Picture(widget)
     assert (picture.values("selected"), picture.values("read")) == ([7], [4, 1, 7, 5])
     assert picture.sentence == (
-        "output[0, 1] = 7 can be changed by 4 cells: "
-        "x[0, 2] = 4, x[0, 3] = 1, x[1, 2] = 7, x[1, 3] = 5."
+        "output[0, 1] = 7 can be changed by x[0, 2] = 4, x[0, 3] = 1, x[1, 2] = 7, x[1, 3] = 5."
     )
-    click(widget, "input", (2, 1))
-    assert shown(widget)["sentence"] == "x[2, 1] = 0 can change 1 output: output[1, 0] = 6."
+    click(widget, "output", (1, 0))
     assert recreated(widget, max_pool=max_pool).svg == widget.svg
-    press(widget, "Enter")
     assert Picture(widget).values("selected") == [6]
 
 
@@ -77,7 +74,7 @@ def test_update_moves_the_controls_and_takes_a_new_array():
     assert len(widget.sources((0, 0))) == 16
     with pytest.raises(TypeError, match="no keyword 'stride'"):
         widget.update(stride=1)
-    with pytest.raises(ValueError, match=r"no output \(1, 0\) in a result of shape \(1, 1\)"):
+    with pytest.raises(ValueError, match=r"no output \(1, 0\) in shape \(1, 1\)"):
         widget.sources((1, 0))
     reset(widget)
     assert widget.svg == pool_view().svg
@@ -122,10 +119,6 @@ def overwrites(x):
     return x
 
 
-def past_the_end(x):
-    return np.take(x, 9)
-
-
 def endless(x):
     while True:
         pass
@@ -136,14 +129,13 @@ def endless(x):
     [
         (lambda x: x[9], [1, 2], "raises IndexError: index 9 is out of bounds"),
         (lambda x: x + np.random.rand(), [1, 2], "different results for the same input"),
-        (overwrites, [1, 2], "overwrites changes its input"),
-        (past_the_end, [1, 2], "at `return np.take(x, 9)`, past_the_end raises IndexError"),
-        (np.modf, [1.5, 2], "modf returns a tuple"),
+        (overwrites, [1, 2], "changes its input"),
+        (np.modf, [1.5, 2], "returns a tuple"),
         (lambda x: (x, x.sum()), [1, 2], "returns a tuple"),
         (print, [1, 2], "returns None"),
         (str, [1, 2], "holds text"),
         (lambda x: exit(), [1, 2], "calls `exit()`"),
-        (endless, [1, 2], "endless was still running"),
+        (endless, [1, 2], "was still running"),
         (np.sum, np.ones(257), "needs 1 to 256 cells"),
         (np.sum([1, 2]), [1, 2], "must be the function itself"),
     ],
@@ -167,7 +159,7 @@ def test_a_slider_can_pass_a_value_on_which_the_function_raises():
 
 def test_experiments_that_raise_are_counted():
     widget = explore.operator(lambda x: np.array([10, 20])[x], [1, 0])
-    assert "raised in 4 of the 4 experiments" in shown(widget)["sentence"]
+    assert "4 of the 4 experiments failed" in shown(widget)["sentence"]
 
 
 def test_the_line_of_code_runs_or_marks_a_blank():
@@ -183,7 +175,7 @@ def test_a_small_array_of_fractions_is_shown_whole():
 
 
 def test_the_array_in_the_functions_place_is_explained():
-    assert "the function comes first" in explore.operator(X, np.sum).problem
+    assert "explore.operator(my_function, x)" in explore.operator(X, np.sum).problem
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,14 @@
 
 import io
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from opslib.explore.options import check_size
 from opslib.guard import Refused, guarded
-from opslib.ops.checks import Array, Index, OperatorError, as_array, brief
+from opslib.ops.checks import Array, Index, OperatorError, as_array, as_int
 from opslib.time_limit import TimeUp, run_limited
 
 MAX_CELLS, MAX_OUTPUT_CELLS = 256, 4096
@@ -18,110 +18,68 @@ FAR = 1000  # times the largest value in x
 REPEATS = 8  # calls with the same input, which must all agree
 ROUNDING_ULPS = 16  # a change of fewer ULPs than this, beside a large one, is only rounding
 
+Function = Callable[[Array], object]
+
 
 class Dependencies(NamedTuple):
     x: Array
     result: Array
-    depends: dict[Index, Array]  # for each cell of x, which outputs it can change
-    failed: int  # the experiments in which the function raised
+    depends: Array  # for each cell of x, a mask of the outputs that it can change
+    failed: int  # the experiments in which the call failed
 
     def sources(self, output: Index) -> list[Index]:
-        return [cell for cell, changes in self.depends.items() if changes[output]]
-
-    def affected(self, cell: Index) -> list[Index]:
-        return [tuple(output) for output in np.argwhere(self.depends[cell]).tolist()]
+        return [cell for cell in np.ndindex(self.x.shape) if self.depends[cell + output]]
 
 
-class FunctionRaised(OperatorError):
-    """The user's function raised."""
-
-
-def find_dependencies(
-    function: Callable[..., object], x: object, options: Mapping[str, object]
-) -> Dependencies:
-    if callable(x) and not callable(function):
-        raise OperatorError("operator: the function comes first: explore.operator(my_function, x).")
-    if not callable(function):
-        raise OperatorError(
-            f"operator: the first argument is {brief(function)}, but must be the function itself. "
-            "Leave out its brackets: explore.operator(my_function, x)."
-        )
-    array = as_array("operator", "x", x)
+def find_dependencies(function: Function, x: object) -> Dependencies:
+    array = as_array("operator", "x", x).copy()
     check_size("operator", array, MAX_CELLS)
-    experiment = Experiment(function, array.copy(), options)
     try:
         with guarded(io.StringIO()):
-            return run_limited(experiment.run, MAX_SECONDS)
+            return run_limited(lambda: experiment(function, array), MAX_SECONDS)
     except Refused as refusal:
         raise OperatorError(f"operator: {refusal}") from None
     except TimeUp:
         raise OperatorError(
-            f"operator: {experiment.name} was still running after {MAX_SECONDS} seconds. "
+            f"operator: the function was still running after {MAX_SECONDS} seconds. "
             "It is called twice for each cell. Look for an endless loop, or use a smaller array."
         ) from None
 
 
-class Experiment:
-    def __init__(
-        self, function: Callable[..., object], x: Array, options: Mapping[str, object]
-    ) -> None:
-        self.function, self.x, self.options = function, x, options
-        self.name = getattr(function, "__name__", "the function")
+def experiment(function: Function, x: Array) -> Dependencies:
+    result = call(function, x)
+    as_int("operator", "the count of cells in the output", result.size, 1, MAX_OUTPUT_CELLS)
+    if not all(np.array_equal(call(function, x), result, equal_nan=True) for _ in range(REPEATS)):
+        raise OperatorError(
+            "operator: the function gives different results for the same input, so no cell "
+            "can be blamed for a change. If it draws random numbers, seed them inside it."
+        )
+    depends, failed = np.zeros(x.shape + result.shape, bool), 0
+    for value in far_values(x):
+        for cell in np.ndindex(x.shape):
+            changed = x.copy()
+            changed[cell] = value
+            try:
+                depends[cell] |= differences(result, call(function, changed), value)
+            except OperatorError:
+                failed += 1
+    return Dependencies(x, result, depends, failed)
 
-    def run(self) -> Dependencies:
-        result = self.call(self.x)
-        if not 0 < result.size <= MAX_OUTPUT_CELLS:
-            raise OperatorError(
-                f"operator: {self.name} returns shape {result.shape}, "
-                f"but this picture needs 1 to {MAX_OUTPUT_CELLS:,} cells."
-            )
-        for _ in range(REPEATS):
-            if not np.array_equal(self.call(self.x), result, equal_nan=True):
-                raise OperatorError(
-                    f"operator: {self.name} gives different results for the same input, so no cell "
-                    "can be blamed for a change. If it draws random numbers, seed them inside it."
-                )
 
-        depends = {cell: np.zeros(result.shape, bool) for cell in np.ndindex(self.x.shape)}
-        failed = 0
-        for value in far_values(self.x):
-            for cell in depends:
-                changed = self.x.copy()
-                changed[cell] = value
-                try:
-                    depends[cell] |= differences(result, self.call(changed), value)
-                except FunctionRaised:
-                    failed += 1
-        return Dependencies(self.x, result, depends, failed)
-
-    def call(self, x: Array) -> Array:
-        given = x.copy()
-        try:
-            returned = self.function(given, **self.options)
-        except (Exception, SystemExit) as error:
-            message = traceback.format_exception_only(error)[-1].strip()
-            place = self.place_of(error)
-            raise FunctionRaised(f"operator: {place}{self.name} raises {message}") from None
-        if not np.array_equal(given, x, equal_nan=True):
-            raise OperatorError(
-                f"operator: {self.name} changes its input. Let it work on a copy: x = x.copy()."
-            )
-        if returned is None:
-            raise OperatorError(f"operator: {self.name} returns None. Is `return` missing?")
-        if isinstance(returned, tuple) and not all(map(np.isscalar, returned)):
-            # NumPy would stack them, and the picture would show an array that was never returned.
-            raise OperatorError(
-                f"operator: {self.name} returns a tuple, but this picture shows one array. "
-                "Return one part of it, or join the parts with np.stack."
-            )
-        return as_array("operator", f"what {self.name} returns", returned).copy()
-
-    def place_of(self, error: BaseException) -> str:
-        """Return the function's own line that raised, if Python has its source."""
-        for frame in traceback.extract_tb(error.__traceback__):
-            if frame.name == self.name and frame.line:
-                return f"at `{frame.line}`, "
-        return ""
+def call(function: Function, x: Array) -> Array:
+    given = x.copy()
+    try:
+        returned = function(given)
+    except (Exception, SystemExit) as error:
+        message = traceback.format_exception_only(error)[-1].strip()
+        raise OperatorError(f"operator: the function raises {message}") from None
+    if not np.array_equal(given, x, equal_nan=True):
+        raise OperatorError("operator: the function changes its input. Begin it with x = x.copy().")
+    # NumPy would stack a tuple's arrays, and the picture would show one that was never returned.
+    if returned is None or (isinstance(returned, tuple) and not all(map(np.isscalar, returned))):
+        kind = "None" if returned is None else "a tuple"
+        raise OperatorError(f"operator: the function returns {kind}, but must return one array.")
+    return as_array("operator", "what the function returns", returned).copy()
 
 
 def far_values(x: Array) -> tuple[float, float]:
