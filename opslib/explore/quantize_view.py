@@ -8,18 +8,16 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from opslib import runtime
-from opslib.draw.canvas import LINE, MARGIN, WIDTH, Hit
+from opslib.draw.canvas import LINE, MARGIN, Hit
 from opslib.draw.geometry import Area, Point
 from opslib.draw.numbers import Numbers
 from opslib.draw.picture import FULL_WIDTH, Picture, thinned
 from opslib.explore.box import CORNER_GRIP, HANDLE
 from opslib.explore.code_line import array_code
-from opslib.explore.controls import Control
 from opslib.explore.options import check_size, flag, integer, option
 from opslib.explore.selection import ARROWS, inside
 from opslib.explore.shell import explorer
 from opslib.explore.state import Keywords, State
-from opslib.explore.typed import parse_exactly
 from opslib.ops.checks import Array, as_array, as_choice
 from opslib.ops.scales import MIN_SCALE, IntegerType, as_scale
 from opslib.runtime.quantization import as_integer_type, check_range
@@ -31,7 +29,7 @@ MAX_CELLS, BARS = 3_000_000, 72
 MARGIN_BARS = 7.5  # room for a range that is too wide; the half centres the outer values in bars
 CHART = Area(40, 64, 720, 150)
 STRIP = Area(CHART.x, CHART.bottom + 26, CHART.width, 16)
-BAR_WIDTH, ERROR_LEFT, ERROR_WIDTH = CHART.width / BARS, 200, 490
+BAR_WIDTH, ERROR_LEFT, ERROR_WIDTH = CHART.width / BARS, 90, 600
 
 
 @cache
@@ -77,7 +75,7 @@ def read_selected(state: "QuantizeState", given: object) -> int:
 
 
 class Histogram:
-    """The bars that hold a value, on a number line from `left` to `right`."""
+    """The bars that hold a value, on a number line. Each stands for its middle value."""
 
     def __init__(self, x: Array) -> None:
         values = np.sort(x, axis=None)
@@ -88,9 +86,7 @@ class Histogram:
         starts = np.searchsorted(values, np.linspace(self.left, self.right, BARS + 1))
         self.places = np.flatnonzero(np.diff(starts))  # from 0 to BARS − 1
         first, last = starts[self.places], starts[self.places + 1] - 1
-        self.counts = last - first + 1
-        # Each bar's lowest, middle and highest value.
-        self.values = values[np.column_stack([first, (first + last) // 2, last])]
+        self.counts, self.middles = last - first + 1, values[(first + last) // 2]
 
     def x(self, value: float) -> float:
         """Where a value is drawn. One that is off the number line lies at its end."""
@@ -129,18 +125,8 @@ class QuantizeState(State):
     }
 
     x: Array | str = option(None, read_x, code=x_code, resets=("scale", "zero_point", "asked"))
-    scale: float | None = option(
-        None,
-        read_scale,
-        extra=lambda state: [Control("scale", "scale", f"{state.pair[0]:.3g}")],
-        resets=("asked",),
-    )
-    zero_point: int | None = integer(
-        None,
-        None,
-        extra=lambda state: [Control("zero point", "zero_point", str(state.pair[1]))],
-        resets=("asked",),
-    )
+    scale: float | None = option(None, read_scale, resets=("asked",))
+    zero_point: int | None = integer(None, None, resets=("asked",))
     dtype: str = option("uint8", read_dtype, offered=lambda state: DTYPES, resets=("asked",))
     _: KW_ONLY
     symmetric: bool = flag(False)
@@ -184,24 +170,23 @@ class QuantizeState(State):
 
     @cached_property
     def bars(self) -> Trip:
-        """Of each bar's lowest, middle and highest value."""
-        return Trip(self.histogram.values, *self.pair, self.dtype)
+        return Trip(self.histogram.middles, *self.pair, self.dtype)
 
     @property
     def result(self) -> Array:
         return self.run.integers
 
     def draw(self, picture: Picture) -> None:
-        low, high = (Numbers(self.ends)(end) for end in self.ends)
-        note = f"The range is {low} to {high}. A taller bar holds more values."
+        (scale, zero_point), (low, high) = self.pair, map(Numbers(self.ends), self.ends)
+        note = f"range {low} to {high}    scale {Numbers(scale)(scale)}    zero point {zero_point}"
         picture.heading(Area(MARGIN, 0, FULL_WIDTH, 0), "the values, above their integers", note)
         self.draw_number_line(picture)
         self.draw_integers(picture)
         self.draw_bars(picture)
         self.draw_range(picture)
         self.draw_errors(picture)
-        legend = {"handle": "an end of the range: drag it", "bar": "rounded"}
-        picture.legend(legend | {"negative": "clipped", "selected": "selected"})
+        legend = {"handle": "an end of the range: drag it", "bar": "rounded", "negative": "clipped"}
+        picture.legend(legend | {"selected": "selected"}, "A taller bar holds more values.")
 
     def draw_number_line(self, picture: Picture) -> None:
         left, right = self.histogram.left, self.histogram.right
@@ -213,22 +198,21 @@ class QuantizeState(State):
             picture.line([(x, CHART.bottom), (x, CHART.bottom + 4)], "arrow")
             picture.text(x, CHART.bottom + 14, label, "note mid")
 
-    def step_area(self, first: int, last: int) -> Area:
-        """The part of the number line that rounds to these integers."""
-        left, right = (self.histogram.x(self.stands_for(at)) for at in (first - 0.5, last + 0.5))
+    def step_area(self, integer: int) -> Area:
+        """The part of the number line that rounds to this integer."""
+        left, right = (self.histogram.x(self.stands_for(integer + half)) for half in (-0.5, 0.5))
         return STRIP._replace(x=left, width=max(right - left, 1))
 
     def draw_integers(self, picture: Picture) -> None:
-        integers, histogram = range(self.kind.min, self.kind.max + 1), self.histogram
-        in_view = [n for n in integers if histogram.left < self.stands_for(n) < histogram.right]
-        for n in in_view:
-            picture.rect(self.step_area(n, n), "read" if n % 2 else "earlier")
-        width = CHART.width * self.pair[0] / (histogram.right - histogram.left)  # of one step
+        (scale, zero_point), histogram = self.pair, self.histogram
+        integers = range(self.kind.min, self.kind.max + 1)
+        width = CHART.width * scale / (histogram.right - histogram.left)  # of one step
         every = thinned(integers, min(36 / width, len(integers))).step
-        for n in in_view:
-            if (n - self.pair[1]) % every == 0:  # so that the zero point has a label
-                x = histogram.x(self.stands_for(n))
-                picture.text(x, STRIP.bottom + 12, self.numbers(n), "note mid")
+        for n in integers:
+            if histogram.left < (value := self.stands_for(n)) < histogram.right:
+                picture.rect(self.step_area(n), "read" if n % 2 else "earlier")
+                if (n - zero_point) % every == 0:  # so that the zero point has a label
+                    picture.text(histogram.x(value), STRIP.bottom + 12, self.numbers(n), "note mid")
 
     def draw_bars(self, picture: Picture) -> None:
         histogram = self.histogram
@@ -236,18 +220,15 @@ class QuantizeState(State):
         for bar, (place, height) in enumerate(zip(histogram.places, heights, strict=True)):
             column = CHART._replace(x=CHART.x + int(place) * BAR_WIDTH, width=BAR_WIDTH)
             area = Area(column.x + 0.5, CHART.bottom - float(height), BAR_WIDTH - 1, float(height))
-            picture.rect(area, "negative" if self.bars.is_clipped[bar, 1] else "bar")
+            step = self.step_area(int(self.bars.integers[bar]))
+            picture.rect(area, "negative" if self.bars.is_clipped[bar] else "bar")
             picture.enter(Hit("bars", (bar,)), column)
-            first, middle, last = self.bars.integers[bar].tolist()
-            picture.live.link([column], [self.step_area(first, last)])
-            value, back = histogram.values[bar, 1], self.bars.back[bar, 1]
-            write, x = Numbers(value, back), min(max(column.centre[0], 200), WIDTH - 200)
-            tip = f"{write(value)} is stored as {write(middle)}, and comes back as {write(back)}"
-            picture.live.tips.append((column, (x, CHART.y - 13), tip))
+            picture.live.link([column], [step])
+            tip = "{} is stored as {}, and comes back as {}".format(*self.written(bar))
+            picture.live.tips.append((column, (CHART.centre[0], CHART.y - 13), tip))
             if bar == self.selected:
-                picture.select("bars", [area.grown(1.5)])
-                picture.select("step", [self.step_area(middle, middle).grown(1.5)])
                 picture.live.cursor = area.grown(1.5)
+                picture.select("bars", [picture.live.cursor, step.grown(1.5)])
 
     def draw_range(self, picture: Picture) -> None:
         left, right = map(self.histogram.x, self.ends)
@@ -269,52 +250,35 @@ class QuantizeState(State):
 
     def draw_errors(self, picture: Picture) -> None:
         errors, is_clipped = self.run.errors, self.run.is_clipped
-        rounding = errors[~is_clipped].sum() / errors.size
-        clipping = errors[is_clipped].sum() / errors.size
+        rounding, clipping = np.mean(errors * ~is_clipped), np.mean(errors * is_clipped)
+        total = rounding + clipping
         # A step's mean rounding error is a quarter of it. So the bars' scale holds during a drag.
         widest = (self.histogram.right - self.histogram.left) / (self.kind.max - self.kind.min)
-        pixels = ERROR_WIDTH / max(widest / 2, rounding + clipping)
+        pixels = ERROR_WIDTH / max(widest / 2, total)
         picture.text(MARGIN, picture.height + LINE, "the values' mean error", "title")
-        for label, rounded, clipped in (
-            (f"rounding ({np.sum(~is_clipped):,} of them)", rounding, 0),
-            (f"clipping ({np.sum(is_clipped):,} of them)", 0, clipping),
-            ("total", rounding, clipping),
-        ):
-            first = Area(ERROR_LEFT, picture.height + 3, rounded * pixels, 14)
-            second = first._replace(x=first.right, width=clipped * pixels)
-            picture.text(ERROR_LEFT - MARGIN, first.centre[1], label, "note end")
-            for area, style in (first, "bar"), (second, "negative"):
-                if area.width:
-                    picture.rect(area, style)
-            total = Numbers(rounding + clipping)(rounded + clipped)
-            picture.text(second.right + MARGIN, first.centre[1], total, "note")
+        rows = ("rounding", rounding, "bar"), ("clipping", clipping, "negative")
+        for label, error, style in (*rows, ("total", total, "chip")):
+            bar = Area(ERROR_LEFT, picture.height + 3, error * pixels, 14)
+            picture.text(bar.x - MARGIN, bar.centre[1], label, "note end")
+            picture.rect(bar, style)
+            picture.text(bar.right + MARGIN, bar.centre[1], Numbers(total)(error), "note")
+
+    def written(self, bar: int) -> list[str]:
+        """Return a bar's middle value, its integer, and what comes back."""
+        value, back = self.histogram.middles[bar], self.bars.back[bar]
+        return list(map(Numbers(value, back), (value, self.bars.integers[bar], back)))
 
     def sentence(self) -> str:
-        (scale, zero_point), cell = self.pair, (self.selected, 1)
-        value, back = self.histogram.values[cell], self.bars.back[cell]
-        write, stored = Numbers(value, back), int(self.bars.integers[cell])
-        if self.bars.is_clipped[cell]:
-            way = f"is outside the range, so it is clipped to {write(stored)}"
-        else:
-            way = (
-                f"÷ the scale {Numbers(scale)(scale)} rounds to {write(stored - zero_point)}. "
-                f"Adding the zero point gives {write(stored)}"
-            )
-        return f"The value {write(value)} {way}. That comes back as {write(back)}."
-
-    def with_range(self, low: float, high: float, **changes: Any) -> Keywords:
-        settings: Keywords = {"dtype": self.dtype, "symmetric": self.symmetric} | changes
-        scale, zero_point = runtime.calibrate([low, high], **settings)
-        short = float(f"{scale:.3g}")  # for the line of code
-        return settings | {"scale": short, "zero_point": zero_point, "asked": (low, high)}
+        value, stored, back = self.written(self.selected)
+        steps = self.numbers(int(self.bars.integers[self.selected]) - self.pair[1])
+        way = f"÷ the scale rounds to {steps}. Adding the zero point gives {stored}"
+        if self.bars.is_clipped[self.selected]:
+            way = f"is outside the range, so it is clipped to {stored}"
+        return f"The value {value} {way}. That comes back as {back}."
 
     def keywords_for(self, field: str, value: Any) -> Keywords:
-        if field in ("dtype", "symmetric"):  # the range stays
-            if self.scale is None and self.zero_point is None:
-                return {field: value}
-            return self.with_range(*(self.asked or self.ends), **{field: value})
-        (number,) = parse_exactly("quantize", value, 1, "0.05" if field == "scale" else "10")
-        return {"scale": self.pair[0], "zero_point": self.pair[1]} | {field: number}
+        """Other integers need another scale, so the range spans all the values again."""
+        return {field: value, "scale": None, "zero_point": None}
 
     def end_moved(self, end: str, pixels: float) -> Self:
         """An end stays on the number line, and on its own side of 0."""
@@ -329,7 +293,9 @@ class QuantizeState(State):
             low = -high if self.symmetric else low
         if high - low < pixel:  # a range needs some width
             low, high = (-pixel, 0) if end == "low" else (0, pixel)
-        return self.changed(panel=end, **self.with_range(low, high))
+        scale, zero_point = runtime.calibrate([low, high], self.dtype, symmetric=self.symmetric)
+        short = float(f"{scale:.3g}")  # for the line of code
+        return self.changed(panel=end, scale=short, zero_point=zero_point, asked=(low, high))
 
     def dragged(self, picture: Picture, grip: str, start: Point, now: Point, fine: bool) -> Self:
         return self.end_moved("low" if grip == "w" else "high", now[0] - start[0])
@@ -338,7 +304,7 @@ class QuantizeState(State):
         return ("bars", *ENDS)
 
     def selecting(self, hit: Hit) -> Keywords:
-        return {"selected": hit.cell[0]} if hit.panel == "bars" else {}
+        return {"selected": hit.cell[0]}
 
     def pressed(self, key: str, shift: bool) -> Self:
         if key == "Enter":

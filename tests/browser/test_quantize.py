@@ -16,15 +16,15 @@ def test_pointing_the_drawn_handles_and_the_keys(lab):
     expect(widget.locator(".opslib-tip")).to_have_text("1.3 is stored as 9, and comes back as 1.5")
 
     unit = 57  # pixels for a distance of 1 on the number line
-    for number, shift, ends in (1, 1.5, "−3 to 6."), (0, 1.5, "−1.5 to 6."):
+    for number, shift, ends in (1, 1.5, "−3 to 6 "), (0, 1.5, "−1.5 to 6 "):
         x, y = centre_of(widget.locator(".box .handle").nth(number))
         mouse.move(x, y)
         mouse.down()
         mouse.move(x + shift * unit, y + 20, steps=4)
         mouse.up()
-        expect(widget).to_contain_text(f"The range is {ends}")
-    expect(widget).to_contain_text("clipping (1 of them)")
+        expect(widget).to_contain_text(f"range {ends}")
+    expect(widget.locator("svg.op > rect.negative")).to_have_count(2)  # a value, and its error
 
     lab.page.keyboard.press("Shift+ArrowLeft")  # the end that was dragged last has the keys
-    expect(widget.get_by_label("zero point")).to_have_value("4")
+    expect(widget).to_contain_text("zero point 4")
     assert widget.bounding_box()["height"] <= 599

@@ -12,7 +12,6 @@ from tests.explore.driving import (
     send,
     shown,
     sweep,
-    values,
 )
 from tests.explore.reading import Picture, number, numbers
 
@@ -20,14 +19,16 @@ SMALL = [1.3, -2, 0, 9.1, -9, 4.4]
 
 
 def ends(widget):
-    return numbers(Picture(widget).find("The range is").text)
+    return numbers(Picture(widget).find("range").text)[:2]
+
+
+def scale_and_zero_point(widget):
+    return numbers(Picture(widget).find("range").text)[2:]
 
 
 def errors(widget):
     picture = Picture(widget)
-    return [
-        numbers(picture.row(row)[0].text)[0] for row in (r"rounding \(", r"clipping \(", "total")
-    ]
+    return [numbers(picture.row(row)[0].text)[0] for row in ("rounding", "clipping", "total")]
 
 
 def on_line(widget, value):
@@ -55,7 +56,7 @@ def test_it_shows_what_quantize_does():
     assert len([bar for bar in Picture(widget).marked("negative") if bar.height > 20]) == 3
     click(widget, "bars", (3,))
     assert shown(widget)["sentence"] == (
-        "The value 1.3 ÷ the scale 0.5 rounds to 3. Adding the zero point gives 13. "
+        "The value 1.3 ÷ the scale rounds to 3. Adding the zero point gives 13. "
         "That comes back as 1.5."
     )
     press(widget, "ArrowRight")
@@ -73,7 +74,7 @@ def test_pointing_at_a_bar_gives_its_integer_and_lights_its_step():
 
 def test_the_steps_of_lesson_13():
     widget = explore.quantize()
-    assert float(values(widget)["scale"]) / 2 < 0.015
+    assert scale_and_zero_point(widget)[0] / 2 < 0.015
 
     choose_preset(widget, "four bits")
     whole = errors(widget)
@@ -91,11 +92,11 @@ def test_the_steps_of_lesson_13():
     assert errors(widget)[2] < before / 2 and ends(widget)[1] == pytest.approx(5, abs=0.1)
 
     choose_preset(widget, "after a ReLU")
-    assert values(widget)["zero point"] == "0"
+    assert scale_and_zero_point(widget)[1] == 0
 
     choose_preset(widget, "symmetric weights")
     drag_end(widget, "w", -0.2)
-    assert values(widget)["zero point"] == "0"
+    assert scale_and_zero_point(widget)[1] == 0
     assert ends(widget) == pytest.approx([-0.2, 0.2], abs=0.005)
     assert recreated(widget).svg == widget.svg
 
@@ -120,18 +121,17 @@ def test_the_range_always_holds_0_and_has_some_width():
     assert ends(widget) == pytest.approx([0, 2], abs=0.02)
 
 
-def test_the_controls():
+def test_another_dtype_spans_all_the_values_again():
     widget = explore.quantize(SMALL, 0.1)
-    assert values(widget)["zero point"] == "0"
-    controls(widget)["zero point"].value = "300"
-    assert "zero point is 300" in widget.problem
-    controls(widget)["zero point"].value = " 85"
-    assert ends(widget) == [-8.5, 17]
+    assert scale_and_zero_point(widget) == [0.1, 0]
     controls(widget)["dtype"].value = "int4"
-    assert ends(widget) == [-8.5, 17] and values(widget)["zero point"] == "-3"
-    controls(widget)["scale"].value = "0"
-    assert "positive" in widget.problem
-    assert len(list(sweep(explore.quantize()))) == 6
+    assert widget.svg == explore.quantize(SMALL, dtype="int4").svg
+    assert len(list(sweep(widget))) == 6
+
+
+def test_a_bad_scale_or_zero_point_is_explained():
+    assert "zero point is 300" in explore.quantize(SMALL, 0.1, 300).problem
+    assert "positive" in explore.quantize(SMALL, 0).problem
 
 
 @pytest.mark.parametrize(
