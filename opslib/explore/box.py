@@ -14,7 +14,7 @@ from opslib.explore.selection import ARROWS
 from opslib.explore.state import Keywords, State
 from opslib.explore.typed import parse_exactly
 from opslib.ops.boxes import as_box_table
-from opslib.ops.checks import Array, OperatorError, Shape, as_array
+from opslib.ops.checks import Array, OperatorError, Shape, as_array, as_int
 from opslib.ops.roi_pool import round_half_away
 
 HANDLE, CORNER_GRIP, EDGE_GRIP = 8, 24, 12  # in pixels: what is drawn, and what can be grabbed
@@ -209,6 +209,10 @@ def box_table(op: str, rois: object, images: int) -> Array:
     if len(table) == 0:
         raise OperatorError(f"{op}: rois is empty, but the picture needs a box.")
     return table
+
+
+def read_box(state: BoxState, given: object) -> int:
+    return as_int(state.NAME, "box", given, 0, 0 if state.rois is None else len(state.rois) - 1)
 
 
 def boxes_code(state: BoxState) -> str:

@@ -146,12 +146,13 @@ def test_a_labels_evidence_lies_on_its_object(resnet_model):
     widget = explore.network(rois=(0, 0, 255, 255))
     click(widget, "label", (resnet_model.labels.index("crash helmet"),))
     assert lies_in(HELMET) and "label='crash helmet'" in shown(widget)["code"]
-    controls(widget)["evidence for"].value = " Space  Shuttle"
+    widget.update(label=" Space  Shuttle")
     assert lies_in(SHUTTLE)
-    controls(widget)["evidence for"].value = "helmet"
+    widget.update(label="helmet")
     assert "Similar: crash helmet, football helmet" in widget.problem
-    controls(widget)["evidence for"].value = ""
+    click(widget, "label", (widget.result.argmax(),))
     assert shown(widget)["sentence"].startswith("The best label")
+    assert "label=" not in shown(widget)["code"]
 
 
 def test_a_large_photograph_keeps_its_own_pixels_for_the_box(resnet_model):

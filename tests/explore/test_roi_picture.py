@@ -123,7 +123,7 @@ def test_samples_are_spread_evenly_in_the_drawn_box(aligned, shift, scale):
     found = []
     for bin in np.ndindex(2, 2):
         widget.update(selected=bin)
-        found += RoiPicture(widget).samples().tolist()
+        found += np.unique(RoiPicture(widget).samples(), axis=0).tolist()
     xs, ys = np.transpose(found)
     assert len(found) == 16
     assert np.unique(xs) == pytest.approx(x1 + eighths * (x2 - x1), abs=PIXEL)

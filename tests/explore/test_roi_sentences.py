@@ -9,7 +9,7 @@ import pytest
 
 import opslib
 from opslib import explore
-from tests.explore.driving import shown, written
+from tests.explore.driving import shown
 from tests.explore.reading import NUMBER, Picture, numbers
 from tests.explore.test_true_sentences import FIGURE, awkward, stands_for
 
@@ -118,16 +118,16 @@ def test_a_half_that_a_float32_misses_is_explained():
     picture = Picture(explore.roi_pool(None, (5, 5, 13, 10), 2, 0.7, convention="openvino"))
     assert table_row(picture, "x1") == ["5", "≈3.4999999", "3"]
     assert (
-        "On paper x1 is 5 × 0.7 = 3.5. But openvino keeps the scale as a float32, ≈0.69999999, "
-        "so the product is ≈3.4999999, which rounds to 3."
+        "On paper, x1 is 3.5 after scaling. But the floats of openvino cannot hold every decimal "
+        "exactly, so it rounds to 3."
     ) in picture.sentence
 
 
 @pytest.mark.parametrize(
     ("box", "options", "outcome"),
     [
-        ((5, 1, 2, 4), {}, "the box shrinks to one column"),
-        ((5, 1, 2, 4), {"method": "align"}, "the box gets a width of 1"),
+        ((5, 1, 2, 4), {}, "have crossed, so that side shrinks to one cell"),
+        ((5, 1, 2, 4), {"method": "align"}, "a side under one cell is raised to 1"),
         ((5, 1, 2, 4), {"method": "align", "aligned": True}, "the output is mirrored"),
         ((0.8, 0, 0.1, 1), {"method": "bilinear"}, "the output is mirrored"),
     ],
@@ -135,32 +135,19 @@ def test_a_half_that_a_float32_misses_is_explained():
 def test_crossed_corners_are_pointed_out(box, options, outcome):
     widget = explore.roi_pool(MAP, box, **options)
     picture = Picture(widget)
-    assert picture.sentence.endswith(f"The corners have crossed (x2 < x1), so {outcome}.")
+    assert picture.sentence.endswith(f"{outcome}.")
     if "mirrored" in outcome:
         uncrossed = explore.roi_pool(MAP, (box[2], box[1], box[0], box[3]), **options)
         assert widget.result == pytest.approx(uncrossed.result[..., ::-1])
 
 
 @pytest.mark.parametrize("box", [1, 2])
-def test_a_box_from_the_end_marker_on_has_no_bins_and_says_why(box):
+def test_a_box_from_the_end_marker_on_is_not_drawn(box):
     rois = [[0, 1, 1, 4, 4], [-1, 0, 0, 3, 3], [0, 2, 2, 5, 5]]
-    picture = Picture(explore.roi_pool(MAP, rois, convention="openvino", box=box))
-    assert not picture.marked("winner") and not picture.marked("bin")
-    assert picture.values("padding") == [0, 0, 0, 0]
-    assert "Box 1 has the batch index −1, which ends the list" in picture.sentence
-
-
-def test_a_box_past_the_end_marker_is_drawn_on_the_image_that_it_names():
-    rois = [[-1, 0, 0, 3, 3], [1, 2, 2, 5, 5]]
-    widget = explore.roi_pool([[MAP], [MAP - 50]], rois, convention="openvino", box=1)
-    assert written(widget, "input") == dict(np.ndenumerate(MAP - 50))
-
-
-@pytest.mark.parametrize(("width", "winner"), [(58, 57), (57, 56)])
-def test_bins_that_read_past_the_box_are_explained(width, winner):
-    widget = explore.roi_pool(np.arange(width, dtype=np.float32)[None], (0, 0, 56, 0), (1, 7))
-    assert widget.result.max() == winner
-    assert ("57 ÷ 7 × 7 is just over 57" in shown(widget)["sentence"]) == (winner == 57)
+    widget = explore.roi_pool(MAP, rois, convention="openvino")
+    assert widget.result[0].all() and not widget.result[1:].any()
+    widget.update(box=box)
+    assert "a batch index of −1 ends the list" in widget.problem
 
 
 @pytest.mark.parametrize("features", [MAP.astype(np.float32), MAP / 7, "cat"])
@@ -171,7 +158,7 @@ def test_the_stills_text_does_not_follow_a_matrix_products_last_bits(features, m
     here, real = still(), opslib.roi_align
     for steps in (-9, -2, 2, 9):
 
-        def elsewhere(*args, impl, steps=steps):
+        def elsewhere(*args, impl="vectorized", steps=steps):
             result = real(*args, impl=impl)
             return result if impl == "loop" else result + steps * np.spacing(result)
 

@@ -5,7 +5,7 @@ import numpy as np
 from opslib import resnet
 from opslib.draw.canvas import LINE, MARGIN, NOTE_SIZE, Hit, shortened
 from opslib.draw.colours import value_limit, value_tint
-from opslib.draw.geometry import Area, Grid, around
+from opslib.draw.geometry import Area, Grid
 from opslib.draw.numbers import reproducible
 from opslib.draw.panel import Panel
 from opslib.draw.picture import TITLE_HEIGHT, Picture
@@ -73,16 +73,13 @@ def draw_maps(picture: Picture, prediction: Prediction, photo: Photo, box: Area)
     note = "channel {}, {}×{}".format(prediction.channel, *prediction.map.shape)
     picture.heading(MAP, f"map of {prediction.layer}", note)
     grid = draw_heat(prediction.map, prediction.layer, MAP)
-    (rows, columns), frame, areas = prediction.extents, in_frame(whole, MAP), []
-    for row, column in np.ndindex(prediction.bins.shape):
-        (top, bottom), (left, right) = rows[row], columns[column]
-        areas.append(grid.between(left, top, right, bottom).within(frame))
-        picture.belongs((row, column), "map", areas[-1])
     # Bins share cells, so their own outlines could not be counted. Divide what they cover.
-    covered, bins = around(areas), range(len(rows))
+    covered = grid.between(*prediction.covered).within(in_frame(whole, MAP))
+    bins = range(len(prediction.bins))
     cut = Grid(*covered[:2], covered.width / len(bins), covered.height / len(bins), bins, bins)
     for bin in cut.cells():
         picture.rect(cut.cell(*bin), "bins")
+        picture.belongs(bin, "map", cut.cell(*bin))
 
     picture.heading(EVIDENCE, "evidence for", prediction.names[prediction.label])
     draw_heat(prediction.evidence, resnet.LAST, EVIDENCE)

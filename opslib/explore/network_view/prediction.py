@@ -9,9 +9,8 @@ from opslib.data.photos import WHITE, scaled_photo
 from opslib.draw.colours import photo_uri
 from opslib.draw.numbers import Numbers
 from opslib.explore.images import read_images
-from opslib.explore.roi.samples import align_extents
-from opslib.ops import roi_align, roi_pool
 from opslib.ops.checks import Array
+from opslib.ops.roi_pool import round_half_away
 
 LABELS_SHOWN = 5
 LEAST_WRITTEN = 0.001  # a smaller probability is written as "under" this
@@ -45,7 +44,7 @@ class Prediction:
         channel: int | None,
         label: int | None,
     ) -> None:
-        self.names, self.layer, self.chosen_label = model.labels, layer, label
+        self.names, self.layer = model.labels, layer
         last, shown = photo.layers(model)[resnet.LAST], photo.layers(model)[layer]
         pooled = resnet.pool_boxes(last, boxes, operator, size)
         self.result = model.head(pooled)
@@ -63,15 +62,12 @@ class Prediction:
         self.channel = int(strengths.argmax()) if channel is None else channel
         self.map, self.bins = shown[0, self.channel], bins[self.channel]
 
-        # Along each axis of that map: where each bin begins and ends.
-        if operator == "roi_align":
-            aligned = roi_align.as_align_boxes(shown, rois, scale, sampling_ratio=0, aligned=True)
-            self.extents = align_extents(aligned, 0, self.bins.shape)
-        else:
-            rounded = roi_pool.as_pool_boxes(shown, rois, scale, "torchvision")
-            sides = roi_pool.box_bins(rounded, 0, self.bins.shape, shown.shape)
-            # Past the edge, `pool_boxes` repeats the last cell.
-            self.extents = [[(min(b.start, b.stop - 1), b.stop) for b in side] for side in sides]
+        # The edges of what the bins cover on that map. Past it, `pool_boxes` repeats the last cell.
+        self.covered = rois[0] * scale
+        if operator == "roi_pool":
+            last_cell = np.tile(self.map.shape[::-1], 2) - 1
+            rounded = np.clip([round_half_away(corner) for corner in self.covered], 0, last_cell)
+            self.covered = np.add(rounded, [0, 0, 1, 1])
 
     def percent(self, label: int) -> str:
         """Return a label's probability, as text that is short enough to suit any processor."""
@@ -81,21 +77,16 @@ class Prediction:
             return f"over {1 - LEAST_WRITTEN:.1%}"
         return f"{Numbers(digits=2)(100 * self.probabilities[label])}%"
 
-    def label_sentence(self) -> str:
-        name, best = self.names[self.label], self.names[self.best_labels[0]]
-        score, percent = Numbers()(self.score), self.percent(self.label)
-        outcome = f"scores {score}, which softmax turns into {percent}"
+    def sentence(self) -> str:
+        numbers, name = Numbers(), f"“{self.names[self.label]}”"
         if self.label == self.best_labels[0]:
-            return f"The best label, “{name}”, {outcome}."
-        return f"“{name}” {outcome}; the best is “{best}”."
-
-    def channel_sentence(self) -> str:
+            name = f"The best label, {name},"
+        percent = self.percent(self.label)
+        text = f"{name} scores {numbers(self.score)}, which softmax turns into {percent}."
         if self.layer != resnet.LAST:
-            return f"You are looking at “{self.layer}”, but the labels come from “{resnet.LAST}”."
-        mean, weight, numbers = self.means[self.channel], self.weights[self.channel], Numbers()
-        if mean == 0:
-            return f"Channel {self.channel} is 0 in every bin, so it adds nothing to that score."
+            return f"{text} You see “{self.layer}”, but the labels come from “{resnet.LAST}”."
+        mean, weight = self.means[self.channel], self.weights[self.channel]
         return (
-            f"To that score, channel {self.channel} adds the mean of its bins × its weight: "
+            f"{text} To that score, channel {self.channel} adds the mean of its bins × its weight: "
             f"{numbers.term(mean)} × {numbers.term(weight)} ≈ {numbers.bare(mean * weight)}."
         )

@@ -1,6 +1,5 @@
 """explore.network: the state, and what pointer, keys and controls do to it."""
 
-import difflib
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ from opslib import resnet
 from opslib.draw.canvas import Hit
 from opslib.draw.panel import Panel
 from opslib.draw.picture import Picture
-from opslib.explore.box import BoxState, Placement, box_table, boxes_code
+from opslib.explore.box import BoxState, Placement, box_table, boxes_code, read_box
 from opslib.explore.code_line import blank
 from opslib.explore.controls import PHOTO_BUTTON, Button, Control
 from opslib.explore.network_view import picture as parts
@@ -64,14 +63,13 @@ def find_label(labels: tuple[str, ...], given: object) -> int | None:
     if wanted in names:
         return names.index(wanted)
     similar = [name for name in names if wanted in name.split()]
-    similar = similar or difflib.get_close_matches(wanted, names)
     advice = f" Similar: {', '.join(similar[:5])}." if similar else ""
     raise OperatorError(f"{OP}: {brief(given)} is not one of the {len(names):,} labels.{advice}")
 
 
 def label_code(state: "NetworkState") -> str:
-    label, names = state.run.chosen_label, state.run.names
-    if label is None:
+    label, names = state.run.label, state.run.names
+    if state.label is None:
         return ""
     return repr(names[label] if names.count(names[label]) == 1 else label)  # there are two cranes
 
@@ -91,9 +89,8 @@ class NetworkState(BoxState):
     NAME = OP
     KEYS = (
         "Drag the box, an edge or a corner; drag outside it to draw a new one. Click a label to "
-        "see its evidence, and again to follow the best. Keys: arrows move the box, Shift+arrows "
-        "resize it, and with Alt they go by one pixel. Enter selects the next label, and Space "
-        "the strongest channel."
+        "see its evidence. Keys: arrows move the box, Shift+arrows resize it, and with Alt they go "
+        "by one pixel. Enter selects the next label, and Space the strongest channel."
     )
 
     photo: Photo = option(
@@ -114,11 +111,7 @@ class NetworkState(BoxState):
         None, read_model, code=lambda state: blank("model") if state.model else ""
     )
     method: str = choice("max", tuple(OPERATORS))
-    box: int = option(
-        0,
-        lambda state, given: as_int(OP, "box", given, 0, len(state.rois) - 1),
-        offered=lambda state: range(len(state.rois)),
-    )
+    box: int = option(0, read_box, offered=lambda state: range(len(state.rois)))
     layer: str = choice(resnet.LAST, tuple(CHANNELS), resets=("channel",))
     channel: int | None = option(None, read_channel)
     label: object = option(None, lambda state, given: given, code=label_code)
@@ -164,7 +157,7 @@ class NetworkState(BoxState):
         picture.legend({"outline": "the box, with handles", "bins": bins, "selected": "selected"})
 
     def sentence(self) -> str:
-        return f"{self.run.label_sentence()} {self.run.channel_sentence()}"
+        return self.run.sentence()
 
     def presets(self) -> Presets:
         """Return the presets. Each keeps the model, and reuses the maps of the same photograph."""
@@ -184,38 +177,26 @@ class NetworkState(BoxState):
         }
 
     def controls(self) -> list[Control | Button]:
-        channel, name = self.channel or 0, self.label if isinstance(self.label, str) else ""
-        if self.has_run:
-            channel = self.run.channel
-            name = "" if self.label is None else self.run.names[self.run.label]
-        return [
-            *super().controls(),
-            Control("channel", "channel", channel, range(CHANNELS[self.layer])),
-            Button("Strongest", "key", " "),
-            Control("evidence for", "label", name),
-        ]
+        channel = self.run.channel if self.has_run else self.channel or 0
+        slider = Control("channel", "channel", channel, range(CHANNELS[self.layer]))
+        return [*super().controls(), slider, Button("Strongest", "key", " ")]
 
     def keywords_for(self, field: str, value: Any) -> Keywords:
         if field == "upload":
             return {"photo": Photo(value), "rois": None, "box": 0, "channel": None, "label": None}
-        if field == "label":
-            return {"label": value.strip() or None}
         return super().keywords_for(field, value)
 
     def selecting(self, hit: Hit) -> Keywords:
+        """To select the best label is to follow it, wherever the box goes."""
         if hit.panel != "label":
             return {}
-        return {"label": None if hit.cell[0] == self.run.chosen_label else hit.cell[0]}
+        return {"label": None if hit.cell[0] == self.run.best_labels[0] else hit.cell[0]}
 
     def pressed(self, key: str, shift: bool) -> Self:
-        if key == " ":
-            return self.changed(channel=None)
-        return self.changed(label=self.next_label()) if key == "Enter" else self.nudged(key, shift)
-
-    def next_label(self) -> int | None:
-        """Return the next label to select, or None after the last one."""
-        best = self.run.best_labels
-        return best[best.index(self.run.label) + 1] if self.run.label in best[:-1] else None
+        if key == "Enter":
+            label, best = self.run.label, self.run.best_labels
+            return self.changed(label=best[best.index(label) + 1] if label in best[:-1] else None)
+        return self.changed(channel=None) if key == " " else self.nudged(key, shift)
 
 
 network = explorer(NetworkState)

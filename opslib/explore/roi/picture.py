@@ -7,11 +7,12 @@ import numpy as np
 from opslib.draw.canvas import LINE, NOTE_SIZE, Hit, shortened, text_width
 from opslib.draw.colours import Tint, group_tint, value_limit, value_tint
 from opslib.draw.geometry import Area, Grid
+from opslib.draw.numbers import Numbers
 from opslib.draw.picture import TITLE_HEIGHT, Picture
 from opslib.explore.roi.pooling import MaxPooling, Pooling, X, Y
 from opslib.explore.roi.samples import Sample, Sampling
 from opslib.explore.roi.settings import RoiSettings, scale_text
-from opslib.explore.roi.words import corner_format, weight_text
+from opslib.explore.roi.words import weight_text
 from opslib.ops.boxes import CORNER_NAMES
 from opslib.ops.checks import Array, Index
 
@@ -45,37 +46,32 @@ def tint_bins(picture: Picture, pooling: MaxPooling, grid: Grid, bins: list[Inde
             picture.fill(area.within(grid.whole), bin_tint((row, column)))
 
 
-def rule_bins(picture: Picture, pooling: MaxPooling, field: Area, style: str) -> None:
+def rule_bins(picture: Picture, pooling: MaxPooling, grid: Grid, field: Area, style: str) -> None:
     """Draw thin lines between the bins, for a map whose colour shows its values."""
-    grid, (ys, xs) = picture.grid("input"), exact_cuts(pooling)
-    box = grid.area(*pooling.sides).within(field)
-    rows = [y for y in map(grid.y, ys) if field.y <= y <= field.bottom]
-    columns = [x for x in map(grid.x, xs) if field.x <= x <= field.right]
-    steps = [f"M{box.x:.4g} {y:.4g}h{box.width:.4g}" for y in rows]
-    steps += [f"M{x:.4g} {box.y:.4g}v{box.height:.4g}" for x in columns]
-    picture.path("".join(steps), style)
+    (ys, xs), box = exact_cuts(pooling), grid.area(*pooling.sides).within(field)
+    steps = [f"M{box.x:.4g} {grid.y(y):.4g}h{box.width:.4g}" for y in ys]
+    steps += [f"M{grid.x(x):.4g} {box.y:.4g}v{box.height:.4g}" for x in xs]
+    with picture.clipped(field):
+        picture.path("".join(steps), style)
 
 
-def draw_samples(picture: Picture, state: RoiSettings, pooling: Sampling, field: Area) -> None:
-    """Draw the selected bin's samples. For bilinear pooling, which has no bins, draw all."""
-    grid, bins = picture.grid("input"), [state.selected]
-    if state.method == "bilinear" and not state.features.is_photo:
-        bins = list(np.ndindex(state.output_size))
-    chosen = state.selected, pooling.nearest(state.sample)
-    samples = list(islice(product(bins, range(pooling.sample_count)), MOST_DOTS))
-    radius = 2 if state.features.is_photo else 3.5
-    for bin, number in dict.fromkeys([*samples, chosen]):
+def draw_samples(
+    picture: Picture, pooling: Sampling, bins: list[Index], chosen: Sample, field: Area
+) -> None:
+    """Draw the samples of these bins, and around the chosen one the square that is magnified."""
+    grid = picture.grid("input")
+    radius = 3.5 if grid.cell_width > GRIP else 2
+    for bin, number in islice(product(bins, range(pooling.sample_count)), MOST_DOTS):
         y, x = pooling.position(bin, number)
-        square = grid.between(x, y, x + 1, y + 1)
-        if not field.holds(*square.centre):
-            continue
-        picture.targets[Hit("sample", (*bin, number))] = Area(*square.centre, 0, 0).at_least(GRIP)
-        if (bin, number) != chosen:
-            picture.dot(square.centre, radius)
-        else:
-            if pooling.sample(*chosen).cells and square.width > GRIP:
-                picture.rect(square.within(field), "window")
-            picture.dot(square.centre, radius + 1.5, "dot chosen")
+        centre = grid.x(x + 0.5), grid.y(y + 0.5)
+        if field.holds(*centre):
+            picture.targets[Hit("sample", (*bin, number))] = Area(*centre, 0, 0).at_least(GRIP)
+            picture.dot(centre, radius)
+    square = grid.between(chosen.x, chosen.y, chosen.x + 1, chosen.y + 1)
+    if field.holds(*square.centre):
+        if chosen.cells and square.width > GRIP:
+            picture.rect(square.within(field), "window")
+        picture.dot(square.centre, radius + 1.5, "dot chosen")
 
 
 def draw_weights(picture: Picture, pooling: Sampling, sample: Sample, room: Area) -> None:
@@ -109,6 +105,11 @@ def draw_weights(picture: Picture, pooling: Sampling, sample: Sample, room: Area
         picture.text(x, y, label, "bold tight end" if j else "bold tight")
         picture.live.link([area], [picture.grid("input").cell(*cell)])
     picture.rect(square, "window")
+
+
+def corner_format(values: Array) -> Numbers:
+    """Return a number format in which a value just short of a half never looks like a half."""
+    return Numbers(values, np.floor(values) + 0.5, digits=5)
 
 
 def draw_table(picture: Picture, state: RoiSettings, pooling: MaxPooling, room: Area) -> None:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 import opslib
 from opslib.explore.roi.settings import RoiSettings
 from opslib.ops import roi_pool
-from opslib.ops.checks import Array, Index
+from opslib.ops.checks import Array, Index, OperatorError
 
 Y, X = 0, 1  # the axes of a map
 
@@ -25,10 +26,6 @@ class Pooling(ABC):
     def cells_read(self, axis: int, bin: int) -> Collection[int]:
         """Return the rows or the columns that count towards one row or column of the output."""
 
-    def result_as_written(self) -> Array:
-        """Return the result without the digits that vary with the processor."""
-        return self.result
-
     def bins_reading(self, cell: Index) -> list[Index]:
         rows, columns = (
             [bin for bin in range(count) if cell[axis] in self.cells_read(axis, bin)]
@@ -40,29 +37,25 @@ class Pooling(ABC):
 class MaxPooling(Pooling):
     def __init__(self, state: RoiSettings) -> None:
         features, size, scale = state.features.array, state.output_size, state.spatial_scale
-        convention = state.convention
-        self.result = opslib.roi_pool(features, state.rois, size, scale, convention=convention)
+        pool = partial(opslib.roi_pool, spatial_scale=scale, convention=state.convention)
+        self.result = pool(features, state.rois, size)
         self.output = self.result[state.box, state.channel]
-        # Under OpenVINO's convention, a batch index of −1 ends the list of boxes.
-        self.listed = len(roi_pool.as_pool_boxes(features, state.rois, scale, convention).images)
-
-        # The drawn box alone, in the number types of the convention.
-        alone = state.map[None, None], state.corners[None]
-        self.boxes = roi_pool.as_pool_boxes(*alone, scale, convention)
-        self.scaled = self.boxes.corners[0] * self.boxes.scale
-        self.rounded = [roi_pool.round_half_away(corner) for corner in self.scaled]
-        x1, y1, x2, y2 = self.rounded
-        self.sides = range(y1, max(y1, y2) + 1), range(x1, max(x1, x2) + 1)  # before clipping
-        self.bins = [range(0)] * size[Y], [range(0)] * size[X]
-        self.winners: dict[Index, Index] = {}  # the cell that wins each bin, unless it is empty
-        if state.box < self.listed:
-            self.bins = roi_pool.box_bins(self.boxes, 0, size, features.shape)
-            _, places = opslib.roi_pool(
-                *alone, size, scale, convention=convention, return_indices=True
+        boxes = roi_pool.as_pool_boxes(features, state.rois, scale, state.convention)
+        if state.box >= len(boxes.images):
+            raise OperatorError(
+                f"roi_pool: box {state.box} has no bins to draw. Under {state.convention}, "
+                "a batch index of −1 ends the list, and gives zeros from there on."
             )
-            found, width = np.ndenumerate(places[0, 0]), features.shape[-1]
-            self.winners = {bin: divmod(int(place), width) for bin, place in found if place >= 0}
+        self.scaled = boxes.corners[state.box] * boxes.scale  # in the convention's number type
+        x1, y1, x2, y2 = self.rounded = [roi_pool.round_half_away(each) for each in self.scaled]
+        self.sides = range(y1, max(y1, y2) + 1), range(x1, max(x1, x2) + 1)  # before clipping
+        self.bins = roi_pool.box_bins(boxes, state.box, size, features.shape)
         self.extents = [[(bin.start, bin.stop) for bin in side] for side in self.bins]
+
+        # The cell that wins each bin, unless the bin is empty.
+        _, places = pool(state.map[None, None], [state.corners], size, return_indices=True)
+        found, width = np.ndenumerate(places[0, 0]), features.shape[-1]
+        self.winners = {bin: divmod(int(place), width) for bin, place in found if place >= 0}
 
     def cells_read(self, axis: int, bin: int) -> range:
         return self.bins[axis][bin]

@@ -11,10 +11,10 @@ from opslib.draw.numbers import reproducible
 from opslib.explore.roi.pooling import Pooling, X, Y
 from opslib.explore.roi.settings import RoiSettings
 from opslib.ops import roi_align, roi_pool_bilinear
-from opslib.ops.checks import Array, Index, Shape, float_types
+from opslib.ops.checks import Array, Index, float_types
 
 # BLAS rounds differently by processor, so written numbers come from the loop, if it is quick.
-MOST_LOOPED_FOR_PICTURE, MOST_LOOPED_FOR_STILL = 256, 20_000  # samples
+MOST_LOOPED = 256  # samples
 
 
 class Sample(NamedTuple):
@@ -23,6 +23,7 @@ class Sample(NamedTuple):
     It has four cells, in reading order, or none if it is too far outside.
     """
 
+    number: int
     y: float
     x: float
     cells: list[Index]
@@ -41,9 +42,6 @@ class Sampling(Pooling):
         self.output = reproducible(result[state.box, state.channel])
         self.working_type, _ = float_types(self.map)
 
-    def result_as_written(self) -> Array:
-        return reproducible(self.result)
-
     @property
     def sample_count(self) -> int:
         return self.sample_grid[Y] * self.sample_grid[X]
@@ -57,10 +55,6 @@ class Sampling(Pooling):
     def cells_read(self, axis: int, bin: int) -> set[int]:
         found = [self.neighbours(axis, position) for position in self.positions[axis][bin]]
         return {cell for neighbours in found for cell, weight in neighbours if weight}
-
-    def nearest(self, number: int) -> int:
-        """Return the nearest number that a sample has, so that a selection survives fewer."""
-        return min(number, self.sample_count - 1)
 
     def position(self, bin: Index, number: int) -> tuple[float, float]:
         """Return a sample's y and x. A bin's samples are numbered in reading order."""
@@ -78,34 +72,26 @@ class Sampling(Pooling):
         values = np.array([self.map[cell] for cell in cells], self.map.dtype)
         with np.errstate(all="ignore"):
             total = np.array([(values.astype(float) * weights).sum()], self.working_type)
-        return Sample(y, x, cells, np.array(weights), values, reproducible(total)[0])
+        return Sample(number, y, x, cells, np.array(weights), values, reproducible(total)[0])
 
 
 class Align(Sampling):
     def __init__(self, state: RoiSettings) -> None:
         features, size = state.features.array, state.output_size
         settings = state.spatial_scale, state.sampling_ratio, state.aligned
-        self._inputs, self._settings = (features, state.rois), (size, *settings)
-        super().__init__(state, self._pool(*self._inputs, impl="vectorized"))
+        super().__init__(state, opslib.roi_align(features, state.rois, size, *settings))
         self._neighbours = roi_align.neighbours
-        self._boxes = boxes = roi_align.as_align_boxes(features, state.rois, *settings)
+        boxes = roi_align.as_align_boxes(features, state.rois, *settings)
         x1, y1, x2, y2 = boxes.corners[state.box]
         ys = roi_align.sample_points(y1, y2, size[Y], boxes)
         xs = roi_align.sample_points(x1, x2, size[X], boxes)
-        self.positions, self.sample_grid = [ys, xs], (len(ys[0]), len(xs[0]))
-        self.extents = align_extents(boxes, state.box, size)
-        if self.output.size * self.sample_count <= MOST_LOOPED_FOR_PICTURE:
-            alone = self.map[None, None], state.corners[None]
-            self.output = reproducible(self._pool(*alone, impl="loop")[0, 0])
-
-    def result_as_written(self) -> Array:
-        samples = self.result.size * roi_align.samples_a_bin(self._boxes, self.output.shape)
-        if samples > MOST_LOOPED_FOR_STILL:
-            return reproducible(self.result)
-        return reproducible(self._pool(*self._inputs, impl="loop"))
-
-    def _pool(self, features: Array, rois: Array, impl: str) -> Array:
-        return opslib.roi_align(features, rois, *self._settings, impl=impl)
+        self.positions, self.sample_grid, self.extents = [ys, xs], (len(ys[0]), len(xs[0])), []
+        for side, count in zip(roi_align.space_samples(boxes, size), size, strict=True):
+            lines = side.starts[state.box] + side.bin_sizes[state.box] * np.arange(count + 1)
+            self.extents.append(list(pairwise((lines + 0.5).tolist())))
+        if self.output.size * self.sample_count <= MOST_LOOPED:
+            alone = self.map[None, None], [state.corners], size, *settings
+            self.output = reproducible(opslib.roi_align(*alone, impl="loop")[0, 0])
 
 
 class Bilinear(Sampling):
@@ -119,14 +105,3 @@ class Bilinear(Sampling):
         self.positions = [[[float(point)] for point in side] for side in (ys, xs)]
         # There are no bins, so an output has one cell's width around its sample.
         self.extents = [[(point, point + 1) for (point,) in side] for side in self.positions]
-
-
-def align_extents(
-    boxes: roi_align.AlignBoxes, box: int, size: Shape
-) -> list[list[tuple[float, float]]]:
-    """Return, along each axis, where each of a box's bins begins and ends."""
-    extents = []
-    for side, count in zip(roi_align.space_samples(boxes, size), size, strict=True):
-        lines = side.starts[box] + side.bin_sizes[box] * np.arange(count + 1) + 0.5
-        extents.append(list(pairwise(lines.tolist())))
-    return extents

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from opslib.explore.box import BoxState, Placement, as_written, box_table, boxes_code
+from opslib.explore.box import BoxState, Placement, as_written, box_table, boxes_code, read_box
 from opslib.explore.controls import PHOTO_BUTTON, Button, Control
 from opslib.explore.options import cell, choice, flag, integer, option, play_step
 from opslib.explore.roi.maps import EXAMPLE, Maps
@@ -64,10 +64,6 @@ def read_output_size(state: "RoiSettings", given: object) -> tuple[int, int]:
     size = as_output_size(OP, given)
     as_int(OP, "output_size in an explorer", max(size), high=MAX_OUTPUT_SIDE)
     return size
-
-
-def read_box(state: "RoiSettings", given: object) -> int:
-    return as_int(OP, "box", given, 0, 0 if state.rois is None else len(state.rois) - 1)
 
 
 def read_cell(state: "RoiSettings", given: object) -> Index | None:

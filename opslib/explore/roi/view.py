@@ -7,6 +7,8 @@ from functools import cached_property, partial
 from itertools import filterfalse
 from typing import Self
 
+import numpy as np
+
 from opslib.draw.canvas import MARGIN, Hit
 from opslib.draw.geometry import Area, Grid
 from opslib.draw.numbers import Numbers
@@ -15,9 +17,9 @@ from opslib.draw.picture import Picture, no_tint
 from opslib.explore.roi import picture as parts
 from opslib.explore.roi import words
 from opslib.explore.roi.pooling import MaxPooling, X, Y
-from opslib.explore.roi.samples import Align, Bilinear, Sampling
+from opslib.explore.roi.samples import Align, Bilinear, Sample, Sampling
 from opslib.explore.roi.settings import RoiSettings
-from opslib.explore.selection import moved, position_of
+from opslib.explore.selection import ARROWS, position_of
 from opslib.explore.shell import explorer
 from opslib.explore.state import Keywords
 from opslib.ops.checks import Array, Index
@@ -66,7 +68,15 @@ class RoiState(RoiSettings):
         return self.run.result
 
     def result_text(self, result: object) -> str:
-        return super().result_text(self.run.result_as_written())
+        """Only the drawn output is free of the digits that vary with the processor."""
+        return super().result_text(self.run.output)
+
+    @cached_property
+    def chosen(self) -> Sample | None:
+        """The selected sample, or the nearest that the bin has."""
+        if not isinstance(self.run, Sampling) or not self.run.sample_count:
+            return None
+        return self.run.sample(self.selected, min(self.sample, self.run.sample_count - 1))
 
     def is_filled_in(self, bin: Index) -> bool:
         arrived = math.inf if self.step is None else self.step * self.outputs_in_a_step
@@ -128,16 +138,13 @@ class RoiState(RoiSettings):
 
     @cached_property
     def numbers(self) -> Numbers:
-        pooling, bin = self.run, self.selected
         given = [panel.in_view for name, panel in self.panels.items() if name != "output"]
+        outputs = [self.panels["output"].in_view, self.run.output[self.selected]]
         if self.cell:
             given.append(self.map[self.cell])
-        outputs = [self.panels["output"].in_view, pooling.output[bin]]
-        if isinstance(pooling, MaxPooling):
-            return Numbers(given, outputs)
-        if pooling.sample_count:
-            given.append(pooling.sample(bin, pooling.nearest(self.sample)).values)
-        return Numbers(given, sums=outputs)
+        if self.chosen:
+            return Numbers(given, self.chosen.values, sums=outputs)
+        return Numbers(given, outputs)
 
     def draw(self, picture: Picture) -> None:
         (block,) = picture.fit(self.panels["input"], MAP)
@@ -162,12 +169,13 @@ class RoiState(RoiSettings):
         picture.place(self.panels["input"], MAP)
         height = PHOTO_WEIGHTS_HEIGHT if self.features.is_photo else WEIGHTS_HEIGHT
         room = self.draw_output(picture, self.panels["output"], height + GAP)
-        if pooling.sample_count:
-            sample = pooling.sample(self.selected, pooling.nearest(self.sample))
-            parts.draw_weights(picture, pooling, sample, room._replace(height=height))
         self.draw_selection(picture, field, picture.grid("output").cells())
-        if pooling.sample_count:
-            parts.draw_samples(picture, self, pooling, field)
+        if self.chosen:
+            # Bilinear pooling has no bins, so all its samples are drawn.
+            is_whole = self.method == "bilinear" and not self.features.is_photo
+            bins = list(np.ndindex(self.output_size)) if is_whole else [self.selected]
+            parts.draw_samples(picture, pooling, bins, self.chosen, field)
+            parts.draw_weights(picture, pooling, self.chosen, room._replace(height=height))
 
     def draw_tinted_bins(
         self, picture: Picture, pooling: MaxPooling, grid: Grid, field: Area
@@ -182,45 +190,44 @@ class RoiState(RoiSettings):
         features = replace(self.panels["input"], mark=lambda cell: marks(winner=cell in winners))
         picture.place(replace(features, tint=no_tint), MAP)
 
-        output, below = self.panels["output"], self.table_height
-        if picture.fit(output, RIGHT._replace(height=RIGHT.height - below))[0].has_numbers:
+        output, height = self.panels["output"], RIGHT.height - self.table_height
+        if picture.fit(output, RIGHT._replace(height=height))[0].has_numbers:
             tints = {bin: parts.bin_tint(bin) for bin in pooling.winners}
             output = replace(output, tint=tints.get)
-        room = self.draw_output(picture, output, below)
-        if self.table_height:
-            parts.draw_table(picture, self, pooling, room)
+        self.draw_output(picture, output, 0)
         self.draw_selection(picture, field, pooling.winners)
 
     def draw_ruled_bins(self, picture: Picture, pooling: MaxPooling, field: Area) -> None:
         """For a photograph or a heat map, whose numbers are in a window."""
         picture.place(self.panels["input"], MAP)
-        parts.rule_bins(picture, pooling, field, "mesh" if self.features.is_photo else "bins")
-        below = self.table_height + WINDOW_HEIGHT + GAP
-        room = self.draw_output(picture, self.panels["output"], below)
-        if self.table_height:
-            parts.draw_table(picture, self, pooling, room)
-            room = room._replace(y=room.y + self.table_height - GAP / 2)
+        grid = picture.grid("input")
+        parts.rule_bins(picture, pooling, grid, field, "mesh" if self.features.is_photo else "bins")
+        room = self.draw_output(picture, self.panels["output"], WINDOW_HEIGHT + GAP)
         title = f"values near the {'winner' if self.cell is None else 'cell'}"
         picture.text(room.x, room.y + MARGIN, title, "title")
         room = room._replace(y=room.y + 18, height=WINDOW_HEIGHT - 14)
         picture.place(self.panels["window"], room)
         self.draw_selection(picture, field, pooling.winners)
         if winner := pooling.winners.get(self.selected):
-            picture.rect(picture.grid("input").cell(*winner).at_least(6), "spot")
+            picture.rect(grid.cell(*winner).at_least(6), "spot")
 
     @property
     def table_height(self) -> float:
-        """With whole corners and no scale, the table would say nothing, so it is left out."""
-        return parts.TABLE_HEIGHT + GAP if self.spatial_scale != 1 or any(self.corners % 1) else 0
+        """The table of corners is left out if nothing is scaled or rounded."""
+        has_table = self.method == "max" and (self.spatial_scale != 1 or any(self.corners % 1))
+        return parts.TABLE_HEIGHT + GAP if has_table else 0
 
     def draw_output(self, picture: Picture, output: Panel, below: float) -> Area:
-        """Leave at least `below` under the output, and return where that room begins."""
-        picture.place(output, RIGHT._replace(height=RIGHT.height - below))
+        """Draw the output and the table. Leave `below` under them, and return where that begins."""
+        picture.place(output, RIGHT._replace(height=RIGHT.height - self.table_height - below))
         grid = picture.grid("output")
         if output.image and self.step:  # cover what has not arrived yet
             for bin in filterfalse(self.is_filled_in, grid.cells()):
                 picture.rect(grid.cell(*bin).grown(0.5), "paper")
-        return RIGHT._replace(y=grid.whole.bottom + GAP)
+        room = RIGHT._replace(y=grid.whole.bottom + GAP)
+        if self.table_height and isinstance(self.run, MaxPooling):
+            parts.draw_table(picture, self, self.run, room)
+        return room._replace(y=room.y + self.table_height)
 
     def draw_selection(self, picture: Picture, field: Area, bins: Collection[Index]) -> None:
         """Link the bins to their outputs, outline what is selected, and draw the box on top."""
@@ -244,14 +251,17 @@ class RoiState(RoiSettings):
         self.draw_box(picture, grid, field)
 
     def sentence(self) -> str:
-        pooling = self.run
+        pooling, remarks = self.run, [words.box_remark(self)]
         if isinstance(pooling, MaxPooling):
-            parts = [words.bin_sentence(self, pooling), *words.rounding_remarks(self, pooling)]
+            text = words.bin_sentence(self, pooling)
+            remarks.append(words.rounding_remark(self, pooling))
+        elif self.chosen:
+            text = words.samples_sentence(self, pooling, self.chosen)
         else:
-            parts = [words.samples_sentence(self, pooling), words.sampling_remark(self, pooling)]
+            text, remarks = "Each output is 0: the box has no area, so it has no samples.", []
         if self.cell is not None:
-            parts[0] = words.cell_sentence(self, pooling, self.cell)
-        return " ".join(filter(None, parts))
+            text = words.cell_sentence(self, pooling, self.cell)
+        return " ".join(filter(None, [text, *remarks]))
 
     def selecting(self, hit: Hit) -> Keywords:
         if hit.panel == "sample":
@@ -269,10 +279,8 @@ class RoiState(RoiSettings):
             return self.changed(cell=None, panel="output" if self.active == "box" else "box")
         if self.active == "box":
             return self.nudged(key, shift)
-        if shift and isinstance(self.run, Align) and self.run.sample_count:
-            samples = self.run.sample_grid
-            chosen = moved(index_at(self.run.nearest(self.sample), samples), samples, key)
-            return self.changed(sample=position_of(chosen, samples))
+        if shift and self.chosen:
+            return self.changed(sample=max(self.chosen.number + sum(ARROWS.get(key, ())), 0))
         return super().pressed(key, shift)
 
     def first_frame(self) -> Self:
