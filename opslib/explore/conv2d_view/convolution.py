@@ -25,11 +25,11 @@ class Convolution:
     def __init__(
         self, x: Array, weights: Array, bias: Array | None, steps: Steps, groups: int, title: str
     ) -> None:
-        self.x, self.weights, self.title = x, as_weights(weights, x, groups), title
+        self.x, self.weights, self.title = x, as_weights(weights, x, groups).copy(), title
         self.slides = as_slides("conv2d", x.shape, weights.shape[2:], *steps)
         self.check_size()
         self.padded = padded(x, *self.slides)
-        self.result = opslib.conv2d(x, weights, bias, *steps, groups)
+        self.result = opslib.conv2d(x, self.weights, bias, *steps, groups)
         self.photo = lru_cache(2)(self._photo)  # so that a key does not encode them again
 
     def check_size(self) -> None:

@@ -51,40 +51,33 @@ def pooled_panel(prediction: Prediction, operator: str) -> Panel:
     )
 
 
-def draw_maps(picture: Picture, prediction: Prediction, photo: Photo, box: Area) -> None:
-    """Draw the channel's map with its bins, and the evidence. `box` is on the photograph."""
-    whole = picture.grid("input").whole
-    shrink = MAP.width / max(whole.width, whole.height)
-    pixel = whole.width * shrink / photo.scaled.pixels.shape[1]
+def draw_maps(picture: Picture, prediction: Prediction, photo: Photo, box: Array) -> None:
+    """Draw the channel's map with its bins, and the evidence. `box` holds edges, in pixels."""
 
-    def in_frame(area: Area, room: Area) -> Area:
-        """Return where a part of the photograph lies, in a small copy of it."""
-        x, y, width, height = shrink * np.subtract(area, [whole.x, whole.y, 0, 0])
-        return Area(room.x + x, room.y + TITLE_HEIGHT + y, width, height)
-
-    def draw_heat(values: Array, layer: str, room: Area) -> Grid:
-        frame, cell = in_frame(whole, room), pixel * resnet.STRIDES[layer]
+    def draw_heat(values: Array, layer: str, room: Area) -> tuple[Grid, Area]:
+        """Return where the map's cells lie, and the frame, which the last of them may overhang."""
+        side = room.width / max(photo.shape)
+        pixels = Grid(room.x, room.y + TITLE_HEIGHT, side, side, *map(range, photo.shape))
+        frame = pixels.whole
+        cell = resnet.STRIDES[layer] * frame.width / photo.scaled.pixels.shape[1]
         grid = Grid(frame.x, frame.y, cell, cell, *map(range, values.shape))
         with picture.clipped(frame):
             picture.image(grid.whole, picture.heat(values))
         picture.rect(frame, "rule")
-        return grid
+        picture.rect(pixels.between(*box).within(frame), "outline")
+        return grid, frame
 
     note = "channel {}, {}×{}".format(prediction.channel, *prediction.map.shape)
     picture.heading(MAP, f"map of {prediction.layer}", note)
-    grid = draw_heat(prediction.map, prediction.layer, MAP)
+    grid, frame = draw_heat(prediction.map, prediction.layer, MAP)
     # Bins share cells, so their own outlines could not be counted. Divide what they cover.
-    covered = grid.between(*prediction.covered).within(in_frame(whole, MAP))
-    bins = range(len(prediction.bins))
+    covered, bins = grid.between(*prediction.covered).within(frame), range(len(prediction.bins))
     cut = Grid(*covered[:2], covered.width / len(bins), covered.height / len(bins), bins, bins)
     for bin in cut.cells():
         picture.rect(cut.cell(*bin), "bins")
         picture.belongs(bin, "map", cut.cell(*bin))
-
     picture.heading(EVIDENCE, "evidence for", prediction.names[prediction.label])
     draw_heat(prediction.evidence, resnet.LAST, EVIDENCE)
-    for room in (MAP, EVIDENCE):
-        picture.rect(in_frame(box, room), "outline")
 
 
 def draw_bars(picture: Picture, prediction: Prediction) -> None:

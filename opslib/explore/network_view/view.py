@@ -150,7 +150,7 @@ class NetworkState(BoxState):
         picture.place(self.panels["input"], parts.PHOTO)
         picture.place(self.panels["pooled"], parts.POOLED)
         grid = picture.grid("input")
-        parts.draw_maps(picture, self.run, self.photo, grid.between(*self.edges).within(grid.whole))
+        parts.draw_maps(picture, self.run, self.photo, self.edges)
         parts.draw_bars(picture, self.run)
         self.draw_box(picture, grid, grid.whole)
         bins = "its bins" if self.method == "align" else "its bins, in whole cells"

@@ -68,8 +68,10 @@ class RoiState(RoiSettings):
         return self.run.result
 
     def result_text(self, result: object) -> str:
-        """Only the drawn output is free of the digits that vary with the processor."""
-        return super().result_text(self.run.output)
+        if self.method == "max":
+            return super().result_text(result)
+        # The other outputs keep the last digits of a sum, which vary with the processor.
+        return f"the drawn part is\n{super().result_text(self.run.output)}"
 
     @cached_property
     def chosen(self) -> Sample | None:

@@ -36,8 +36,8 @@ def listed(cells: list[Index]) -> str:
 
 def box_remark(state: RoiSettings) -> str:
     """Say why the bins or the samples do not fill the box as it is drawn, if they do not."""
-    shortest = min(state.corners[2:] - state.corners[:2])
-    if state.method == "align" and not state.aligned and shortest * state.spatial_scale < 1:
+    shortest = round(min(state.corners[2:] - state.corners[:2]) * state.spatial_scale, 12)
+    if state.method == "align" and not state.aligned and shortest < 1:
         return "Unless aligned is on, a side under one cell is raised to 1."
     if shortest >= 0:
         return ""
