@@ -139,7 +139,8 @@ class LanesState(State):
         return found.reshape(*self.x.shape[:-1], 1)
 
     def make_panels(self) -> Iterator[Panel]:
-        (rows, found), width, lanes, loaded = self.run, self.width, self.lanes, self.loaded
+        rows, found = self.run
+        width, lanes, loaded = self.width, self.lanes, self.loaded
 
         def mark(cell: Index) -> str:
             row, column = cell

@@ -202,8 +202,8 @@ class MemoryState(State):
         return group_tint(element[-3] if len(element) > 2 else element[0])
 
     def make_panels(self) -> Iterator[Panel]:
-        (tensor, values, slots, _), lines = self.run, self.lines
-        focus = self.element_in(self.slot) or self.selected
+        tensor, values, slots, _ = self.run
+        lines, focus = self.lines, self.element_in(self.slot) or self.selected
         yield Panel(
             "tensor",
             "the tensor",
@@ -275,17 +275,20 @@ class MemoryState(State):
         strip = Grid(STRIP_LEFT, top, width, STRIP_HEIGHT, range(1), slots)
         picture.text(MARGIN, strip.y(0.5), "as one line", "title")
         picture.rect(strip.whole, "rule")
-        for slot in slots if len(slots) <= MOST_IN_STRIP else ():
-            area = strip.cell(0, slot)
-            picture.enter(Hit("strip", (slot,)), area, groups=[slot])
-            picture.rect(area, "rule" if self.run.numbers[slot] else "padding")
-            if tint := self.tint(slot):
-                picture.fill(area, tint)
+        if len(slots) <= MOST_IN_STRIP:
+            for slot in slots:
+                area = strip.cell(0, slot)
+                picture.enter(Hit("strip", (slot,)), area, groups=[slot])
+                picture.rect(area, "rule" if self.run.numbers[slot] else "padding")
+                if tint := self.tint(slot):
+                    picture.fill(area, tint)
         picture.select("strip", [strip.cell(0, self.slot).at_least(3)])
 
         element, x, y = self.element_in(self.slot), strip.x(0), strip.y(1)
         picture.height = y + TERM_HEIGHT * (len(self.strides) + 1.5)  # also with no arrows
-        for text, size in [] if element is None else self.terms(element):
+        if element is None:
+            return
+        for text, size in self.terms(element):
             start, x, y = x, x + width * size / self.result.itemsize, y + TERM_HEIGHT
             picture.text(STRIP_LEFT - MARGIN, y, text, "note end")
             if size:

@@ -85,7 +85,8 @@ class Align(Sampling):
         x1, y1, x2, y2 = boxes.corners[state.box]
         ys = roi_align.sample_points(y1, y2, size[Y], boxes)
         xs = roi_align.sample_points(x1, x2, size[X], boxes)
-        self.positions, self.sample_grid, self.extents = [ys, xs], (len(ys[0]), len(xs[0])), []
+        self.positions, self.sample_grid = [ys, xs], (len(ys[0]), len(xs[0]))
+        self.extents = []
         for side, count in zip(roi_align.space_samples(boxes, size), size, strict=True):
             lines = side.starts[state.box] + side.bin_sizes[state.box] * np.arange(count + 1)
             self.extents.append(list(pairwise((lines + 0.5).tolist())))
