@@ -257,7 +257,7 @@ class QuantizeState(State):
         pixels = ERROR_WIDTH / max(widest / 2, total)
         picture.text(MARGIN, picture.height + LINE, "the values' mean error", "title")
         rows = ("rounding", rounding, "bar"), ("clipping", clipping, "negative")
-        for label, error, style in (*rows, ("total", total, "chip")):
+        for label, error, style in (*rows, ("total", total, "bins")):
             bar = Area(ERROR_LEFT, picture.height + 3, error * pixels, 14)
             picture.text(bar.x - MARGIN, bar.centre[1], label, "note end")
             picture.rect(bar, style)

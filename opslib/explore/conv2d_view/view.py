@@ -23,7 +23,7 @@ from opslib.ops.checks import Array, Index
 from opslib.ops.reshape import index_at
 
 INPUT, KERNEL, OUTPUT = Area(MARGIN, 0, 268, 256), Area(298, 0, 200, 256), Area(520, 0, 272, 256)
-MATRIX, MATRIX_WINDOW, SUM_WIDTH = Area(MARGIN, 284, 640, 160), (4, 18), 144
+MATRIX, MATRIX_WINDOW, SUM_WIDTH = Area(MARGIN, 284, 640, 142), (4, 18), 144
 MOST_PRODUCTS, MOST_CELLS_PRINTED = 9, 200
 UNLABELLED: dict[str, Any] = {"row_label": None, "column_label": None, "shows": "whole"}
 
@@ -144,6 +144,7 @@ class Conv2dState(Conv2dSettings):
             window=MATRIX_WINDOW,
             cell=(52, 21),
             row_label=lambda row: f"row {position_of(self.rows[row], self.output_map.shape)}",
+            column_label=None,
         )
 
     @cached_property
