@@ -54,9 +54,9 @@ class Convolution:
 
     def output_sizes(self) -> str:
         """Return the rule, and then its numbers for the rows and for the columns."""
-        parts = ["(input + before + after − span) // stride + 1"]
+        parts = ["(input + both paddings − span) // stride + 1"]
         for name, slide in zip(("rows", "columns"), self.slides, strict=True):
-            room = f"{slide.length} + {slide.padding} + {slide.end_padding} − {slide.span}"
+            room = f"{slide.length} + {slide.padding + slide.end_padding} − {slide.span}"
             parts.append(f"{name}: ({room}) // {slide.stride} + 1 = {slide.count}")
         return "     ".join(parts)
 

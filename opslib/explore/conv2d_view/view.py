@@ -123,7 +123,6 @@ class Conv2dState(Conv2dSettings):
 
     def matrix_panel(self) -> Panel:
         selected, window = self.rows.index(self.output[2:]), self.cells_read(self.output[2:])
-        shape = self.output_map.size, self.filter.size
 
         def source(cell: Index) -> Hit | None:
             channel, place = divmod(cell[1], len(window))
@@ -132,10 +131,10 @@ class Conv2dState(Conv2dSettings):
 
         return Panel(
             "matrix",
-            "im2col: each window becomes a row",
+            "im2col: each window becomes a row, one channel after the other",
             np.array([self.values_read(output).ravel() for output in self.rows]),
             (selected, self.shown_channel * len(window)),
-            note=f"{len(self.rows)} rows of shape {shape}, one channel after the other",
+            note=f"shape {self.output_map.size, self.filter.size}",
             tint=lambda cell: group_tint(cell[1] // len(window)) if len(self.filter) > 1 else None,
             mark=lambda cell: marks(selected=cell[0] == selected),
             groups=lambda cell: [("row", self.rows[cell[0]])],
