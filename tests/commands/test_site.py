@@ -180,7 +180,8 @@ def test_a_lesson_with_a_stub_or_with_code_to_start_from_is_published(publish, c
 
 def test_what_cannot_be_served_is_named_with_its_remedy(publish, course):
     write(course, {"w.json": "[1.0, 2.0]", "a #1.txt": "", "broken.ipynb": "text"})
-    save(course / "C# & more.ipynb", "open('w.json'), open('a #1.txt')")
+    save(course / "two.ipynb", "open('w.json'), open('a #1.txt')")
+    save(course / "C# & more.ipynb", "1")
     status, said, files = publish()
     assert status == 1 and files == set() and "broken.ipynb: left out" in said
     for name in ["w.json", "a #1.txt", "C# & more.ipynb"]:
@@ -230,19 +231,22 @@ def test_a_site_has_ordinary_permissions(publish, course, monkeypatch):
 
 
 def test_refusals_lose_nothing(opslib, course, tmp_path, monkeypatch):
-    save(tmp_path / "home/run/mine.ipynb", "1")
+    write(tmp_path, {"home/run/index.html": "mine", "edited/index.html": "mine"})
     opslib("site", tmp_path / "out", "--from", course)
-    monkeypatch.setattr(companions, "MOST_BYTES", 2)
+    write(course, {"large.txt": "0" * 10_000})
+    monkeypatch.setattr(companions, "MOST_BYTES", 10_000)
     before = files_in(tmp_path)
-    for folder, source, reason in [
-        ("home", course, "is not of an earlier site"),
+    for folder, source, reason, *options in [
+        ("home", course, "index.html is not as this command made it"),
+        ("edited", course, "index.html is not as this command made it"),
         ("out", tmp_path / "out/run", "needs another folder"),
         (course, course, "needs another folder"),
+        (".", course, "needs another folder"),
         ("new", course / "two.ipynb", "is not a folder"),
         ("new", tmp_path / "home", "holds no notebooks"),
-        ("new", course, "above the limit"),
+        ("new", course, "above the limit", "--include", "large.txt"),
     ]:
-        status, said = opslib("site", tmp_path / folder, "--from", source)
+        status, said = opslib("site", tmp_path / folder, "--from", source, *options)
         assert status == 1 and reason in said
     assert files_in(tmp_path) == before
 

@@ -15,9 +15,9 @@ import tarfile
 from pathlib import Path
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
-from packaging.utils import parse_wheel_filename
+from packaging.utils import canonicalize_name, parse_wheel_filename
 
-from opslib.commands.site.pyodide import LOCK, NEEDED, with_dependencies
+from opslib.commands.site.pyodide import LOCK, NEEDED
 from opslib.commands.site.wheels import pack
 
 
@@ -29,6 +29,14 @@ def unpack_core(folder):
             if member.isfile():
                 (folder / Path(member.name).name).write_bytes(core.extractfile(member).read())
     archive.unlink()
+
+
+def with_dependencies(entries, packages):
+    wanted = list(packages)
+    for name in wanted:  # the list grows as it is read
+        depends = map(canonicalize_name, entries[name]["depends"])
+        wanted += [other for other in depends if other not in wanted]
+    return wanted
 
 
 def download_libraries(folder, lock):

@@ -14,7 +14,7 @@ from opslib.commands import shipped_lessons
 from opslib.commands.check_calls import check_calls
 from opslib.commands.notebooks import Markers, code_cells_of
 from opslib.commands.refresh.outputs import compared_part, repeatable
-from opslib.commands.site.pyodide import missing_files
+from opslib.commands.site.pyodide import has_package
 from opslib.commands.site.read_only import can_run, for_the_browser
 from opslib.course import solution
 from opslib.course.checking.records import RECORD_TYPE
@@ -76,7 +76,7 @@ def solves_the_exercises(student, lesson):
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_a_lesson_gives_its_saved_outputs(student, pyodide, lesson):
-    absent = {module for module, package in LIBRARIES.items() if missing_files(pyodide, package)}
+    absent = {module for module, name in LIBRARIES.items() if not has_package(pyodide, name)}
     saved = for_the_browser(nbformat.read(lesson, 4))
     student.open(lesson.name)
     assert [cell.source for cell in student.notebook().cells] == [c.source for c in saved.cells]

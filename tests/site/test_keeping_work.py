@@ -56,8 +56,8 @@ def open_without_notice(student, lesson):
     assert notices(student).count() == 0
 
 
-def open_newer(student):
-    expect(notices(student)).to_contain_text(NEWER)
+def open_newer(student, news=NEWER):
+    expect(notices(student)).to_contain_text(news)
     with student.page.expect_event("load"):
         student.page.get_by_role("button", name="Open the newer version").click()
     student.wait_for_notebook()
@@ -191,10 +191,9 @@ def test_a_corrected_lesson_is_offered(browser, host, publish, tmp_path):
 
 
 def test_work_from_the_released_site_opens(browser, publish, tmp_path):
-    write_lesson(tmp_path / "same.ipynb")
-    write_lesson(tmp_path / "same, saved often.ipynb")
-    write_lesson(tmp_path / "new code.ipynb", code="width = 4")
-    write_lesson(tmp_path / "new text, saved often.ipynb", text="# Max pooling")
+    lessons = ["same", "same, saved often", "new text, saved often", "new code"]
+    for lesson in lessons:
+        write_lesson(tmp_path / f"{lesson}.ipynb", code="width = 4")
 
     def expect_the_work():
         cell = student.notebook().cells[2]
@@ -204,16 +203,11 @@ def test_work_from_the_released_site_opens(browser, publish, tmp_path):
     with Student(browser, publish(tmp_path, "released")) as student:
         student.page.goto(f"{student.site}/")
         student.page.evaluate(LOAD_STORAGE, json.loads(RELEASED_STORAGE.read_bytes()))
-        for lesson in ("same.ipynb", "same, saved often.ipynb"):
-            open_without_notice(student, lesson)
+        for lesson in lessons:
+            student.open(f"{lesson}.ipynb")
             expect_the_work()
-            assert student.notebook().metadata.opslib_site.name == lesson  # for later corrections
-        news = {"new text, saved often.ipynb": "it may be newer", "new code.ipynb": NEWER}
-        for lesson, notice in news.items():
-            student.open(lesson)
-            expect_the_work()
-            expect(notices(student)).to_contain_text(notice)
-        open_newer(student)
+            expect(notices(student)).to_contain_text("There may be a newer version")
+        open_newer(student, "There may be a newer version")
         assert "width = 4" in sources(student)
-        student.open("new code (earlier 1).ipynb")
+        open_without_notice(student, "new code (earlier 1).ipynb")
         expect_the_work()

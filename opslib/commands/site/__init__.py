@@ -20,6 +20,7 @@ from opslib.commands.site.companions import Selection
 from opslib.commands.site.lite import address_of, build_lite
 from opslib.commands.site.pyodide import check_distribution
 from opslib.commands.site.read_only import can_run, for_the_browser
+from opslib.commands.site.uses import files_named
 from opslib.commands.writing import is_made_by, marked, write_edition
 
 FRONT_PAGE = "index.html"
@@ -35,25 +36,19 @@ def require_extra() -> None:
         )
 
 
-def require_room(folder: Path, source: Path | None, pyodide: Path | None) -> None:
-    for part in (FRONT_PAGE, "read", "run"):
-        if (folder / part).exists() and not is_made_by("site", folder / FRONT_PAGE):
-            raise CommandError(
-                f"{folder / part} is not of an earlier site, or its front page was edited. "
-                "Choose another folder."
-            )
+def require_apart(folder: Path, source: Path | None, pyodide: Path | None) -> None:
     for path in filter(None, (source, pyodide)):
-        is_in_a_part = any(path.resolve().is_relative_to(folder / part) for part in ("read", "run"))
-        if is_in_a_part or path.resolve() == folder:
-            raise CommandError(f"the site is made from {path}, so it needs another folder.")
+        if path.resolve().is_relative_to(folder):
+            raise CommandError(f"all of {path} would be published. The site needs another folder.")
     if pyodide and folder.is_relative_to(pyodide.resolve()):
         raise CommandError(f"{pyodide} goes into the site, so the site cannot lie inside it.")
 
 
 def earlier_site(folder: Path, new: list[Path]) -> set[Path]:
     """The files that an earlier build made, by its pages' marks and JupyterLite's own lists."""
-    pages = [folder / FRONT_PAGE, *folder.glob("read/*.html")]
-    made = {path for path in pages if is_made_by("site", path)}
+    if not is_made_by("site", folder / FRONT_PAGE):
+        return set()
+    made = {path for path in folder.glob("read/*.html") if is_made_by("site", path)}
     files = folder / "run/files"
     for listing in folder.glob("run/api/contents/**/all.json"):
         entries = json.loads(listing.read_bytes())["content"]
@@ -61,7 +56,7 @@ def earlier_site(folder: Path, new: list[Path]) -> set[Path]:
     for path in new:
         if path.is_relative_to(folder / "run") and not path.is_relative_to(files):
             made.add(path)  # JupyterLite itself
-    return made & {path for path in folder.rglob("*") if path.is_file()}
+    return {folder / FRONT_PAGE} | (made & set(filter(Path.is_file, folder.rglob("*"))))
 
 
 def entry_of(handout: Handout, files: set[Path]) -> dict[str, str]:
@@ -112,7 +107,7 @@ def build(
 def run(folder: Path, source: Path | None, pyodide: Path | None, include: list[str]) -> int:
     require_extra()
     folder = folder.resolve()
-    require_room(folder, source, pyodide)
+    require_apart(folder, source, pyodide)
     if pyodide is not None:
         check_distribution(pyodide)
     if source is not None and not source.is_dir():
@@ -125,7 +120,8 @@ def run(folder: Path, source: Path | None, pyodide: Path | None, include: list[s
     handouts = read_handouts(lessons, solutions=False)
     for handout in handouts:
         selection.add(handout.path)
-    selection.add_companions(handouts)
+        selection.offer(files_named(handout.named, [selection.source]))
+    selection.offer(selection.included)
     say("Building the site with JupyterLite.")
     if not build(folder, title, handouts, selection, pyodide):
         return 1

@@ -8,11 +8,10 @@ from nbformat import NotebookNode
 
 from opslib.commands import CommandError, complain, is_clutter
 from opslib.commands.check_calls import ANSWER_PREFIX, check_calls
-from opslib.commands.export.handout import Handout
 from opslib.commands.notebooks import code_cells_of, has_timed_results, read_notebook
 from opslib.commands.report.work import SavedCell, Work
 from opslib.commands.site.drive import why_unusable
-from opslib.commands.site.uses import files_named, names_in
+from opslib.commands.site.uses import files_used_by
 from opslib.course.checking.records import RECORD_TYPE
 
 # What `report` and `export` write, also once it has been edited or a spreadsheet has saved it.
@@ -47,8 +46,22 @@ def has_an_answer(notebook: NotebookNode) -> bool:
     return False
 
 
-def names_in_notebook(notebook: NotebookNode) -> set[str]:
-    return {name for cell in code_cells_of(notebook) for name in names_in(cell.source)}
+def why_private(path: Path, source: Path) -> str:
+    """Return why the file stays off the site, or "" if it may go there."""
+    if not path.resolve().is_relative_to(source):
+        return "it lies outside the lessons' folder, or links there. Copy it in"
+    if any(map(is_clutter, path.resolve().relative_to(source).parts)):
+        return "it is hidden"
+    if path.stat().st_size <= MOST_BYTES and PRIVATE.search(path.read_bytes()):
+        return "it is a class report, or a handout, which may hold solutions"
+    if ".ipynb" in path.name.lower():
+        notebook = read_notebook(path)
+        if has_timed_results(notebook) or has_an_answer(notebook):
+            return (
+                "it holds someone's results or answers. If it is a lesson of your own, "
+                "take any answers out and refresh it"
+            )
+    return ""
 
 
 class Selection:
@@ -62,7 +75,7 @@ class Selection:
         self._seen: set[Path] = set()
         self._named_exactly = {source / pattern for pattern in include}
         self._visible = list(visible_files(source, not_inside))
-        self._included = [file for pattern in include for file in self._matches(pattern)]
+        self.included = {file for pattern in include for file in self._matches(pattern)}
 
     def _matches(self, pattern: str) -> list[Path]:
         is_inside = Path(pattern).parts and not Path(pattern).anchor
@@ -75,28 +88,11 @@ class Selection:
             raise CommandError(f"--include {pattern} matches no file in {self.source}.")
         return files
 
-    def why_private(self, path: Path) -> str:
-        if not path.resolve().is_relative_to(self.source):
-            return "it lies outside the lessons' folder, or links there. Copy it in"
-        if any(map(is_clutter, path.resolve().relative_to(self.source).parts)):
-            return "it is hidden"
-        if path.stat().st_size <= MOST_BYTES and PRIVATE.search(path.read_bytes()):
-            return "it is a class report, or a handout, which may hold solutions"
-        if ".ipynb" in path.name.lower():
-            notebook = read_notebook(path)
-            if has_timed_results(notebook) or has_an_answer(notebook):
-                return (
-                    "it holds someone's results or answers. If it is a lesson of your own, "
-                    "take any answers out and refresh it"
-                )
-        return ""
-
     def may_publish(self, path: Path) -> bool:
         """Says why, if not."""
         self._seen.add(path)
         try:
-            is_asked_for = path in self._named_exactly and ".." not in path.parts
-            reason = "" if is_asked_for else self.why_private(path)
+            reason = "" if path in self._named_exactly else why_private(path, self.source)
         except (CommandError, OSError) as error:
             reason = str(error)
             self.is_whole = False
@@ -104,23 +100,14 @@ class Selection:
             complain(f"{path}: left out: {reason}.")
         return not reason
 
-    def add_companions(self, handouts: list[Handout]) -> None:
-        waiting = set(self._included)
-        for handout in handouts:
-            waiting |= files_named(names_in_notebook(handout.notebook), [self.source])
-            waiting |= files_named(handout.named, [self.source])
-        while waiting := waiting - self._seen:
-            path = min(waiting)
-            if not (self.may_publish(path) and self.add(path)):
-                continue
-            if path.suffix == ".py":
-                names = set(names_in(path.read_text(encoding="utf-8-sig", errors="replace")))
-                waiting |= files_named(names, [self.source, path.parent])
-            elif path.suffix == ".ipynb":
-                waiting |= files_named(names_in_notebook(read_notebook(path)), [path.parent])
+    def offer(self, paths: set[Path]) -> None:
+        """Add those that are new, and not private."""
+        for path in sorted(paths):
+            if path not in self._seen and self.may_publish(path):
+                self.add(path)
 
-    def add(self, path: Path) -> bool:
-        """Says why, if a browser's Python could not read it."""
+    def add(self, path: Path) -> None:
+        """Add a file and all that it uses, or say why a browser's Python could not read it."""
         self._size += path.stat().st_size
         if len(self.files) >= MOST_FILES or self._size > MOST_BYTES:
             raise CommandError(
@@ -132,7 +119,7 @@ class Selection:
             self.is_whole = False
         else:
             self.files.add(path)
-        return not reason
+            self.offer(files_used_by(path, self.source))
 
     def unused(self) -> list[Path]:
         return [path for path in self._visible if path not in self._seen]

@@ -4,10 +4,8 @@ import json
 import re
 from pathlib import Path, PurePosixPath
 
-# The drive puts a name into an address without escaping it.
-BREAKS_AN_ADDRESS = re.compile(r"[#?%\\\x00-\x1f]| $")
-# Jupyter leaves these out of a folder's index.
-HIDDEN = re.compile(r"(^|/)(\.|__pycache__/)|(\.py[co]|~)($|/)")
+# The drive puts a name into an address without escaping it, and Jupyter hides some names.
+BAD_NAME = re.compile(r"[#?%\\\x00-\x1f]| $|(^|/)\.|(\.py[co]|~)($|/)")
 # The drive parses such a file in JavaScript, and writes it anew. No setting turns that off.
 READ_AS_JSON = re.compile(r"\.[^/]*json[^/]*$")
 LARGEST_EXACT_INTEGER = 2**53
@@ -28,10 +26,8 @@ def survives_javascript(value: object) -> bool:
 
 def why_unusable(name: str, content: bytes) -> str:
     """Return the cause and the remedy, or "" if the file at this path in the lessons arrives."""
-    if found := BREAKS_AN_ADDRESS.search(name):
+    if found := BAD_NAME.search(name):
         return f"JupyterLite cannot open a path with {found[0]!r} there, so rename it."
-    if HIDDEN.search(name):
-        return "JupyterLite hides a file with such a path, so rename it."
     is_lesson = name.endswith(".ipynb")
     if not is_lesson and not READ_AS_JSON.search(name):
         return ""

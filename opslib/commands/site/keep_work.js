@@ -3,8 +3,6 @@
 // are used here, so run tests/site before allowing another version of JupyterLite.
 
 const STAMP = "opslib_site"; // in a lesson's metadata: its name and its edition, from lite.py
-const NEWER = "There is a newer version of this lesson.";
-const PERHAPS_NEWER = "The lesson's text differs from your copy's, so it may be newer.";
 
 function notify(app, message, actions = []) {
   const options = { autoClose: false, actions };
@@ -61,20 +59,6 @@ function keepBothVersions(app, contents, context) {
   };
 }
 
-// A copy from a site of opslib 0.1 has no stamp. Its first checkpoint is the lesson as it came,
-// until five saves by hand push that out. Then only the text can be compared, as code is edited.
-async function compareUnstamped(contents, context, lesson) {
-  const checkpoints = await contents.defaultDrive.checkpoints;
-  const first = (await checkpoints.getItem(context.path))?.[0];
-  const sources = (notebook) => notebook.cells.map((cell) => cell.source);
-  if (first?.mimetype === "application/json") { // a saved notebook has another type
-    return JSON.stringify(sources(first.content)) === JSON.stringify(sources(lesson)) ? "" : NEWER;
-  }
-  const own = sources(context.model.toJSON());
-  const texts = lesson.cells.filter((cell) => cell.cell_type === "markdown");
-  return texts.every((cell) => own.includes(cell.source)) ? "" : PERHAPS_NEWER;
-}
-
 async function offerNewerLesson(app, contents, context) {
   const stamp = context.model.getMetadata(STAMP);
   const name = stamp?.name ?? context.path;
@@ -83,11 +67,6 @@ async function offerNewerLesson(app, contents, context) {
   if (!response.ok) return;
   const lesson = await response.json();
   if (stamp?.edition === lesson.metadata[STAMP]?.edition) return;
-  const news = stamp ? NEWER : await compareUnstamped(contents, context, lesson);
-  if (!news) {
-    context.model.setMetadata(STAMP, lesson.metadata[STAMP]);
-    return;
-  }
   async function openLesson() {
     await context.save();
     if (context.path === name) await context.rename(await unusedName(contents, name, "earlier"));
@@ -95,6 +74,8 @@ async function offerNewerLesson(app, contents, context) {
   }
   app.commands.addCommand("opslib:open-lesson", { execute: openLesson });
   const button = { label: "Open the newer version", commandId: "opslib:open-lesson" };
+  // A copy from a site of opslib 0.1 has no stamp.
+  const news = `There ${stamp ? "is" : "may be"} a newer version of this lesson.`;
   notify(app, `${news} Your work stays in “your notebooks” on the front page.`, [button]);
 }
 

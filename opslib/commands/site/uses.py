@@ -8,6 +8,18 @@ from pathlib import Path
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from opslib.commands.notebooks import code_cells_of, read_notebook
+
+
+def files_used_by(path: Path, lessons: Path) -> set[Path]:
+    """Those of a notebook or a module, which may lie beside it or in the lessons' folder."""
+    codes = []
+    if path.suffix == ".py":
+        codes = [path.read_text(encoding="utf-8-sig", errors="replace")]
+    elif path.suffix == ".ipynb":
+        codes = [cell.source for cell in code_cells_of(read_notebook(path))]
+    return files_named({name for code in codes for name in names_in(code)}, [lessons, path.parent])
+
 
 def names_in(code: str) -> Iterator[str]:
     r"""Each string, and each path at which an import could be found. A comment names nothing.
