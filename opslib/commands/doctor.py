@@ -6,6 +6,7 @@ import platform
 import re
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,10 +23,6 @@ EXTENSIONS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anyw
 MODULES = {"beautifulsoup4": "bs4", "ipython": "IPython", "pillow": "PIL"}
 
 
-class DisabledError(CommandError):
-    """An extension is there, so installing it again would not help."""
-
-
 def pasteable(path: str) -> str:
     r"""A program's path for bash, cmd and PowerShell, which takes a quote at the start for text.
 
@@ -39,8 +36,8 @@ def python_m(arguments: str) -> str:
     return f"{pasteable(sys.executable)} -m {arguments}"
 
 
-def run_line(arguments: str) -> str:
-    return f"Run: {python_m(arguments)}"
+def check_own_installation() -> str:
+    return f"{metadata.version(DISTRIBUTION)}, with {len(shipped_lessons())} lessons"
 
 
 def check_package(requirement: Requirement) -> str:
@@ -52,10 +49,6 @@ def check_package(requirement: Requirement) -> str:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reads it as it is imported
     importlib.import_module(MODULES.get(requirement.name, requirement.name.replace("-", "_")))
     return found
-
-
-def check_own_installation() -> str:
-    return f"{metadata.version(DISTRIBUTION)}, with {len(shipped_lessons())} lessons"
 
 
 def check_kernel() -> str:
@@ -82,47 +75,40 @@ def check_extension(name: str) -> str:
     if name not in [extension["name"] for extension in page["federated_extensions"]]:
         raise CommandError("JupyterLab does not find it")
     if name in page["disabledExtensions"]:
-        raise DisabledError(name)
+        raise CommandError("it is disabled")
     return "JupyterLab will load it"
 
 
-def passes(subject: str, remedy: str, check: Callable[..., str], *arguments: object) -> bool:
-    """Run a check, which says what it found or raises, and print the outcome."""
-    try:
-        found = check(*arguments)
-    except DisabledError as error:
-        cause, remedy = "it is disabled", run_line(f"jupyter labextension enable {error}")
-    except CommandError as error:
-        cause = str(error)
-    except Exception as error:  # a broken package can raise anything, and the rest must go on
-        cause = f"{type(error).__name__}: {error}"
-    else:
-        say(f"ok      {subject}: {found}")
-        return True
-    say(f"FAILED  {subject}: {cause}")
-    say(f"        {remedy}")
-    return False
-
-
-def outcomes() -> Iterator[bool]:
-    remedy = "In a clone of the project, run: " + python_m("pip install .")
-    yield passes("opslib", remedy, check_own_installation)
+def checks() -> Iterator[tuple[str, Callable[[], str], list[str]]]:
+    """Each subject, with its check, which says what it found or raises, and the remedy's steps."""
+    yield "opslib", check_own_installation, ["pip install PATH_OF_YOUR_CLONE"]
     required = metadata.requires(DISTRIBUTION) if installed_version(DISTRIBUTION) else None
     for requirement in map(Requirement, required or []):
         if requirement.marker is None or requirement.marker.evaluate({"extra": ""}):  # no extras
-            remedy = run_line(f'pip install --force-reinstall "{requirement}"')
-            yield passes(requirement.name, remedy, check_package, requirement)
-    yield passes("kernel", run_line("ipykernel install --sys-prefix"), check_kernel)
+            remedy = [f'pip install --force-reinstall "{requirement}"']
+            yield requirement.name, partial(check_package, requirement), remedy
+    yield "kernel", check_kernel, ["ipykernel install --sys-prefix"]
     for name, package in EXTENSIONS.items():
-        remedy = run_line(f"pip install --force-reinstall --no-deps {package}")
-        yield passes(f"extension {name}", remedy, check_extension, name)
+        install = f"pip install --force-reinstall --no-deps {package}"
+        enable = f"jupyter labextension enable {name}"
+        yield f"extension {name}", partial(check_extension, name), [install, enable]
 
 
 def run() -> int:
     prefer_this_environment()
     # pip and run.py refuse a Python that is too old.
     say(f"ok      Python: {platform.python_version()} at {sys.executable}")
-    if failures := list(outcomes()).count(False):
+    failures = 0
+    for subject, check, remedy in checks():
+        try:
+            say(f"ok      {subject}: {check()}")
+        except Exception as error:  # a broken package can raise anything, and the rest must go on
+            failures += 1
+            cause = str(error) if isinstance(error, CommandError) else repr(error)
+            say(f"FAILED  {subject}: {cause}")
+            for step in remedy:
+                say(f"        Run: {python_m(step)}")
+    if failures:
         print(f"\n{failures} to fix. Start with the first: it may be the cause of the others.")
         return 1
     print("\nAll is well. Open the course with: opslib lab")

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -32,8 +33,7 @@ def test_each_failure_has_its_remedy(opslib, tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_CONFIG_PATH", str(tmp_path))
 
     status, said = opslib("doctor")
-    lines = said.splitlines()
-    failures = {line[8:]: lines[i + 1] for i, line in enumerate(lines) if line.startswith("FAILED")}
+    failures = dict(re.findall(r"FAILED  (.*)\n((?: +Run: .*\n)+)", said))
     assert status == 1 and len(failures) == 5, said
     assert '"numpy>=2.0"' in failures["numpy: it is 1.26.4, but >=2.0 is needed"]
     assert "pip install" in failures["nbval: it is not installed"]

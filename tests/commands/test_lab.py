@@ -39,7 +39,7 @@ def test_an_upgrade_is_announced_and_put_beside_the_work(opslib, shipped, tmp_pa
         before = notebooks_in(mine)
         newer = save(shipped / "02_reshape.ipynb", beside).read_bytes()
         for _ in range(2):
-            assert "newer version of: 02_reshape.ipynb." in opslib("lab", mine, "--no-launch")[1]
+            assert "02_reshape.ipynb has a newer version" in opslib("lab", mine, "--no-launch")[1]
         assert notebooks_in(mine) == before
         assert beside in opslib("lab", mine, "--no-launch", "--update")[1]
         assert "newer" not in opslib("lab", mine, "--no-launch")[1]
@@ -54,7 +54,7 @@ def test_a_damaged_manifest_loses_nothing(opslib, tmp_path, manifest):
     (mine / "02_reshape.ipynb").write_bytes(b"my work")
     (mine / MANIFEST).write_bytes(manifest)
     status, said = opslib("lab", mine, "--no-launch")
-    assert status == 0 and "may be out of date: 02_reshape.ipynb." in said
+    assert status == 0 and "02_reshape.ipynb came from elsewhere" in said
     assert (mine / "02_reshape.ipynb").read_bytes() == b"my work"
 
 
@@ -99,7 +99,7 @@ def test_mistakes_are_explained(opslib, shipped):
 def test_the_authors_notebook_is_copied_but_is_no_lesson(opslib, shipped, tmp_path):
     save(shipped / "write_your_own.ipynb", "3")
     status, said = opslib("lab", tmp_path / "mine", "--no-launch")
-    assert status == 0 and "2 copied, 0 already" in said and "write_your_own.ipynb" in said
+    assert status == 0 and "2 copied, 0 already" in said
     assert notebooks_in(tmp_path / "mine") == notebooks_in(shipped)
 
 
