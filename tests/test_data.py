@@ -67,7 +67,7 @@ def test_a_file_above_the_stated_limit_is_refused():
 
 def test_a_file_of_another_kind_is_named_with_the_remedy(tmp_path):
     (tmp_path / "phone.heic").write_bytes(b"\0\0\0\x18ftypheic")
-    with pytest.raises(ValueError, match=r"phone\.heic: .*Save it as a JPEG"):
+    with pytest.raises(ValueError, match=r"phone\.heic: it is no picture.*a JPEG or a PNG"):
         data.photo(tmp_path / "phone.heic")
 
 

@@ -211,14 +211,14 @@ def test_no_side_is_over_512_and_nothing_is_cropped(shape, scaled):
         ("missing.jpg", "cannot open"),
         (CAT.transpose(2, 0, 1), "moveaxis"),
         (CAT[:0], "H×W×3"),
-        (CAT / 255 - 0.5, "before it is normalized"),
+        (CAT / 255 - 0.5, "from -0.5 to .*before it is normalized"),
         ((CAT / 255 - resnet.MEAN) / resnet.STD, "before it is normalized"),
         (CAT - CAT.mean(), "before it is normalized"),
-        (CAT.astype(np.uint16) * 16, "not clear which value is white.*4095 for 12"),
-        (CAT / 255 * 3, "not clear which value is white"),
-        (CAT * 1e6, "not clear which value is white"),
+        (CAT.astype(np.uint16) * 16, "not clear.*For 12 bits, divide by 4095"),
+        (CAT / 255 * 3, "not clear which are black and white"),
+        (CAT * 1e6, "not clear which are black and white"),
         (np.full((2, 2), np.nan), "nan"),
-        (with_one_pixel(np.inf), "infinite"),
+        (with_one_pixel(np.inf), "to inf"),
         (np.broadcast_to(0.0, (10**5, 10**5)), "limit"),
     ],
 )
@@ -248,7 +248,7 @@ def test_a_folder_needs_no_download(folder, resnet_model, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "damage", "cause"),
     [
-        (WEIGHTS, lambda contents: contents[:1000], "it has 1,000 bytes"),
+        (WEIGHTS, lambda contents: contents[:1000], "checksum"),
         (WEIGHTS, lambda contents: contents[:-4] + b"oops", "checksum"),
         (LABELS, lambda contents: b"<html>", "1,000 labels"),
         (LABELS, lambda contents: json.dumps({"id2label": {"0": "cat"}}).encode(), "1,000 labels"),
@@ -261,7 +261,7 @@ def test_a_damaged_or_wrong_file_is_named_with_the_remedy(folder, name, damage, 
 
 
 def test_a_folder_without_the_files_is_explained(tmp_path):
-    with pytest.raises(OperatorError, match=r"there is no file .*model.safetensors.*Download"):
+    with pytest.raises(OperatorError, match=r"cannot read .*model.safetensors.*Download"):
         resnet.load(tmp_path)
     with pytest.raises(OperatorError, match="must be a path"):
         resnet.load(18)

@@ -18,6 +18,7 @@ PhotoFile: TypeAlias = "str | os.PathLike[str] | io.BytesIO | Image.Image"
 Photograph: TypeAlias = "PhotoFile | ArrayLike"
 
 BUNDLED = ("astronaut", "cat")
+ADVICE = 'Give the path of a JPEG or a PNG, or a bundled name: "astronaut" or "cat".'
 MAX_PIXELS = 178_956_970  # Pillow's own limit for a file
 MAX_SIDE = 512
 WHITE = 255
@@ -60,11 +61,8 @@ def photo(source: PhotoFile = "cat") -> Array:
         name = source if isinstance(source, str | os.PathLike) else "the image"
         reason = getattr(error, "strerror", None) or error
         if isinstance(error, UnidentifiedImageError):
-            reason = "it is no picture that Pillow can read. Save it as a JPEG or a PNG"
-        message = f"photo: cannot open {name}: {reason}."
-        if isinstance(error, FileNotFoundError):
-            message += f" Bundled: {', '.join(BUNDLED)}."
-        raise UnreadablePhotoError(message) from None
+            reason = "it is no picture that Pillow can read"
+        raise UnreadablePhotoError(f"photo: cannot open {name}: {reason}. {ADVICE}") from None
 
 
 def is_photo_file(source: object) -> TypeGuard[PhotoFile]:
@@ -142,26 +140,14 @@ def as_rgb(photograph: Photograph) -> Array:
     pixels = np.atleast_3d(on_white(pixels))[:, :, :3]
     white = white_of(pixels)
     if white is None:
-        raise OperatorError(why_no_white(pixels))
+        raise OperatorError(
+            f"photo: the values run from {pixels.min():g} to {pixels.max():g}, so it is not clear "
+            "which are black and white. Pass the photograph before it is normalized, from 0 to 255 "
+            "or from 0 to 1. For 12 bits, divide by 4095."
+        )
     if pixels.dtype != np.uint8:
         pixels = np.multiply(pixels, WHITE / white, dtype=np.float32).clip(0, WHITE)
     return np.broadcast_to(pixels, (height, width, 3))  # grey is the same in all three
-
-
-def why_no_white(pixels: Array) -> str:
-    if not np.isfinite(pixels).all():
-        return "photo: some values are nan or infinite. Replace them with numbers, such as 0."
-    darkest, brightest = float(pixels.min()), float(pixels.max())
-    values = f"photo: the values run from {darkest:g} to {brightest:g}"
-    if darkest < -UNDERSHOOT * brightest:
-        return (
-            f"{values}, but black is 0. Pass the photograph before it is normalized. "
-            "If a filter made these values, clip them."
-        )
-    return (
-        f"{values}, so it is not clear which value is white. Divide the array by that value, "
-        "such as 255 for 8 bits or 4095 for 12, and clip it to run from 0 to 1."
-    )
 
 
 class ScaledPhoto(NamedTuple):

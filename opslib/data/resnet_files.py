@@ -13,9 +13,8 @@ REVISION = "65a5785d9156231087c481e0c7dd33a5ff6f7e3e"
 PAGE = f"https://huggingface.co/{REPOSITORY}/tree/{REVISION}"
 WEIGHTS = "model.safetensors"
 WEIGHTS_SHA256 = "1cf00ee468998c23d084361b02cffadabacb5074105564c596b8079f77ecb126"
-WEIGHTS_BYTES = 46_812_324
 LABELS = "config.json"
-MAX_LABELS_BYTES = 1_000_000
+MAX_BYTES = 50_000_000  # the weights take 47 MB
 CLASSES = 1000
 
 
@@ -63,30 +62,21 @@ def find(name: str, folder: object) -> Path:
         return download(name)
     if not isinstance(folder, str | os.PathLike):
         raise OperatorError(f"resnet: folder is {brief(folder)}, but must be a path or None.")
-    path = Path(os.path.expanduser(folder), name)
-    if not os.path.isfile(path):
-        raise ModelUnavailableError(
-            f"resnet: there is no file {path.absolute()}. Pass the folder that holds {WEIGHTS} and "
-            f"{LABELS}. Download them from {PAGE}"
-        )
-    return path
+    return Path(os.path.expanduser(folder), name)
 
 
 def read_weights(path: Path) -> dict[str, Array]:
     from safetensors.numpy import load
 
-    contents = read_bytes(path, WEIGHTS_BYTES + 1)
+    contents = read_bytes(path)
     if hashlib.sha256(contents).hexdigest() != WEIGHTS_SHA256:
-        size = path.stat().st_size
-        if size == WEIGHTS_BYTES:
-            raise wrong_file(path, "its checksum differs")
-        raise wrong_file(path, f"it has {size:,} bytes, and the right one has {WEIGHTS_BYTES:,}")
+        raise wrong_file(path, "its checksum differs")
     return load(contents)
 
 
 def read_labels(path: Path) -> tuple[str, ...]:
     """Each class's first name: "tench" for "tench, Tinca tinca"."""
-    contents = read_bytes(path, MAX_LABELS_BYTES)
+    contents = read_bytes(path)
     try:
         names = json.loads(contents)["id2label"]
         return tuple(names[str(number)].split(",")[0] for number in range(CLASSES))
@@ -94,12 +84,15 @@ def read_labels(path: Path) -> tuple[str, ...]:
         raise wrong_file(path, f"it does not list {CLASSES:,} labels") from None
 
 
-def read_bytes(path: Path, most: int) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(most)
+            return file.read(MAX_BYTES)
     except OSError as error:
-        raise ModelUnavailableError(f"resnet: cannot read {path}: {error.strerror}.") from None
+        raise ModelUnavailableError(
+            f"resnet: cannot read {path.absolute()}: {error.strerror}. Pass the folder that holds "
+            f"{WEIGHTS} and {LABELS}. Download them from {PAGE}"
+        ) from None
 
 
 def wrong_file(path: Path, reason: str) -> ModelUnavailableError:

@@ -2,14 +2,7 @@
 
 import numpy as np
 
-from opslib.ops.accuracy import (
-    IGNORED,
-    TIES,
-    along_classes,
-    as_ignore_index,
-    check_shapes,
-    ranks_and_hits,
-)
+from opslib.ops.accuracy import IGNORED, TIES, as_ignore_index, check_shapes, ranks_and_hits
 from opslib.ops.checks import Array, as_choice, as_int
 from opslib.ops.top_k import top_k
 from opslib.runtime.layer import Layer
@@ -17,7 +10,6 @@ from opslib.runtime.tensor import Tensor
 from opslib.runtime.transfer import pull, push
 
 BUFFERS = ("top_scores", "predicted_labels", "true_labels")
-RULES = ("k", "ties", "ignore_index")
 
 
 class Accuracy(Layer):
@@ -75,32 +67,25 @@ class Accuracy(Layer):
 
     def copy_state_from(self, other: "Accuracy") -> None:
         """Copy the counts, and each buffer that both have. A mismatch changes nothing."""
-        if not isinstance(other, Accuracy):
-            raise self._refusal(
-                f"state comes from another Accuracy, not from {type(other).__name__}."
-            )
-        if self._output is None or other._output is None:
-            raise self._refusal("configure both layers before copying state.")
-        for rule in RULES:
-            mine, theirs = getattr(self, rule), getattr(other, rule)
-            if mine != theirs:
-                raise self._refusal(f"{rule} is {mine!r}, but {theirs!r} there.")
-        pairs = []
+        if not isinstance(other, Accuracy) or None in (self._output, other._output):
+            raise self._refusal("state comes from another Accuracy. First configure both layers.")
+        mine, theirs = self._description(), other._description()
+        for name in mine:
+            if name in theirs and mine[name] != theirs[name]:
+                raise self._refusal(f"{name} is {mine[name]} here, but {theirs[name]} there.")
         for name in BUFFERS:
-            mine, theirs = getattr(self, name), getattr(other, name)
-            if mine is None or theirs is None:
-                continue
-            if mine.shape != theirs.shape or mine.dtype != theirs.dtype:
-                raise self._refusal(
-                    f"{name} is {mine.shape} {mine.dtype} here, "
-                    f"but {theirs.shape} {theirs.dtype} there. Nothing was copied."
-                )
-            pairs.append((mine, theirs))
-        for mine, theirs in pairs:
-            mine[...] = theirs
-        self.correct = other.correct
-        self.counted = other.counted
+            if name in mine and name in theirs:
+                getattr(self, name)[...] = getattr(other, name)
+        self.correct, self.counted = other.correct, other.counted
         self.last_samples = other.last_samples
+
+    def _description(self) -> dict[str, object]:
+        """The rules for counting, and the shape and dtype of each buffer that the layer has."""
+        found = {rule: getattr(self, rule) for rule in ("k", "ties", "ignore_index")}
+        for name in BUFFERS:
+            if (buffer := getattr(self, name)) is not None:
+                found[name] = f"{buffer.shape} {buffer.dtype}"
+        return found
 
     def _infer(self, scores: Tensor, labels: Tensor) -> Tensor:
         check_shapes(scores.shape, labels.shape, self.k)
@@ -126,7 +111,7 @@ def best_classes(scores: Array, label: Array, rank: Array, k: int, ties: str) ->
     _, classes = top_k(scores, min(k + 1, count), axis=1)
     true_class_last = np.argsort(classes == label, axis=1, kind="stable")
     others = np.take_along_axis(classes, true_class_last, axis=1)
-    place = along_classes(np.arange(k), scores.ndim)
+    place = np.indices(classes[:, :k].shape)[1]
     others = np.take_along_axis(others, np.where(place > rank, place - 1, place), axis=1)
     reordered = np.where(place == rank, label, others).astype(np.int64)
     return np.where(rank == IGNORED, classes[:, :k], reordered)

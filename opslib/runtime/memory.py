@@ -37,10 +37,7 @@ class MemoryPool:
         tensor = as_tensor("MemoryPool", tensor)
         first = as_int("MemoryPool", "first", first, 0)
         last = as_int("MemoryPool", "last", last, first)
-        if self.acquired:
-            raise OperatorError(
-                "MemoryPool: manage was called while the pool is acquired. Release it first."
-            )
+        self._require_released()
         if tensor._pooled or tensor._buffer is not None:
             raise OperatorError(f"MemoryPool: {tensor} already has a pool, or bytes of its own.")
         tensor._pooled = True
@@ -68,10 +65,7 @@ class MemoryPool:
         return sum(aligned(tensor.nbytes) for tensor in self._lifetimes)
 
     def __enter__(self) -> Self:
-        if self.acquired:
-            raise OperatorError(
-                "MemoryPool: the pool is already acquired, and serves one run at a time."
-            )
+        self._require_released()
         peak = self.peak_bytes
         check_bytes("MemoryPool", "the pool", peak, "Keep fewer or smaller tensors alive together.")
         arena = np.zeros(peak, np.uint8)
@@ -84,6 +78,10 @@ class MemoryPool:
         for tensor in self._lifetimes:
             tensor._buffer = None
         self.acquired = False
+
+    def _require_released(self) -> None:
+        if self.acquired:
+            raise OperatorError("MemoryPool: the pool is acquired. First leave its `with` block.")
 
 
 def aligned(size: int) -> int:

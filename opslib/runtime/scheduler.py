@@ -49,13 +49,10 @@ def schedule(
     kernel: Callable[[Window], object], window: Window, dimension: int = 0, threads: int = 1
 ) -> None:
     """Call `kernel` on each part of the window, and wait. A worker's exception is raised here."""
-    if not isinstance(window, Window):
-        raise OperatorError(
-            f"schedule: window is {brief(window)}, but must be a Window(range(...), ...)."
-        )
-    if not callable(kernel):
+    if not (callable(kernel) and isinstance(window, Window)):
         raise WrongTypeError(
-            f"schedule: kernel is {brief(kernel)}, but must be a function that takes a window."
+            f"schedule: got {brief(kernel)} and {brief(window)}, "
+            "but needs a function and a Window(range(...), ...)."
         )
     parts = window.split(dimension, threads)
     if len(parts) <= 1 or not CAN_START_THREADS:

@@ -16,7 +16,6 @@ from opslib.ops.checks import (
     as_choice,
     as_ints,
     as_number_type,
-    brief,
     check_bytes,
 )
 from opslib.runtime.quantization import Quantization, as_quantization
@@ -193,16 +192,11 @@ def as_tensor(op: str, tensor: object) -> Tensor:
 
 def as_padding(padding: object, shape: Shape) -> Padding:
     sides = as_ints("Tensor", "padding", padding, 0)
-    if len(sides) != 4:
+    lacks_rows = len(shape) < 2 and any(sides[0::2])
+    lacks_columns = len(shape) < 1 and any(sides[1::2])
+    if len(sides) != 4 or lacks_rows or lacks_columns:
         raise OperatorError(
-            f"Tensor: padding is {brief(padding)}, but must be (top, right, bottom, left)."
+            f"Tensor: padding is {sides} for shape {shape}, but must be (top, right, bottom, "
+            "left). A vector has only left and right, and a scalar none."
         )
-    top, right, bottom, left = sides
-    lacks_rows = len(shape) < 2 and (top or bottom)
-    lacks_columns = len(shape) < 1 and (left or right)
-    if lacks_rows or lacks_columns:
-        raise OperatorError(
-            f"Tensor: padding is {sides} for shape {shape}, but a vector has only left and right, "
-            "and a scalar none."
-        )
-    return Padding(top, right, bottom, left)
+    return Padding(*sides)

@@ -21,10 +21,7 @@ def push(array: ArrayLike, t: Tensor, *, impl: str = "vectorized") -> None:
     t = as_tensor("push", t)
     values = as_values("push", "array", array, t.dtype)
     if values.shape != t.shape:
-        advice = " Pass N, C, H, W in every layout." if len(t.shape) == 4 else ""
-        raise OperatorError(
-            f"push: array has shape {values.shape}, but the tensor has {t.shape}.{advice}"
-        )
+        raise OperatorError(f"push: array has shape {values.shape}, but the tensor has {t.shape}.")
     visits = LOOP_COST * values.size
     implementation = push_loop if wants_loop("push", impl, visits) else push_vectorized
     if np.may_share_memory(values, t.buffer):
@@ -67,24 +64,10 @@ def as_values(op: str, name: str, given: object, dtype: DType) -> Array:
     if where is not None:
         raise OperatorError(
             f"{op}: {name} holds {array[where]} ({array.dtype}), which {dtype} cannot hold "
-            f"unchanged. {how_to_fit(name, array[where], dtype)}"
+            "unchanged. Give the tensor another dtype, or convert the values yourself: "
+            "floats with .astype, or to integers with quantize."
         )
     return array
-
-
-def how_to_fit(name: str, value: float, dtype: DType) -> str:
-    if dtype.kind == "b":
-        return "It holds only 0 and 1."
-    if dtype.kind in "iu":
-        limits = np.iinfo(dtype)
-        return (
-            f"It holds whole numbers from {limits.min:,} to {limits.max:,}. "
-            "Use quantize to map other values onto integers, or give the tensor another dtype."
-        )
-    largest = float(np.finfo(dtype).max)
-    if abs(float(value)) > largest:
-        return f"It holds nothing beyond ±{largest:g}. Give the tensor a wider dtype."
-    return f"To round to the nearest value, pass np.asarray({name}).astype('{dtype}')."
 
 
 def as_destination(out: object, t: Tensor) -> Array:

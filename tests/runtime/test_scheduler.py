@@ -56,7 +56,7 @@ def test_a_window_can_be_copied():
     ("call", "message"),
     [
         (lambda: Window(3), "one range"),
-        (lambda: schedule(print, range(3)), "must be a Window"),
+        (lambda: schedule(print, range(3)), "needs a function and a Window"),
         (lambda: schedule(print, Window(range(3)), threads=0), "at least 1"),
         (lambda: schedule(print, Window(range(3)), threads=257), "limit of 256"),
         (lambda: schedule(print, Window(range(3)), 1), "dimension"),
