@@ -1,6 +1,5 @@
 """The layers that keep no state between runs."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from opslib.ops.argmax import argmax, argmin
 from opslib.ops.boxes import as_output_size, as_scale
-from opslib.ops.checks import Array, Ints, OperatorError, as_array, as_axis, as_choice, as_int
+from opslib.ops.checks import Array, Ints, as_array, as_axis, as_choice, as_int
 from opslib.ops.reshape import infer_shape, reshape
 from opslib.ops.roi_pool import CONVENTIONS, roi_pool
 from opslib.runtime.border import fill_border
@@ -55,25 +54,19 @@ class ArgMinMax(Layer):
         return self.axis in (-1, len(source.shape) - 1)
 
     def _compute(self, source: Tensor) -> Array:
-        if 0 in source.shape:
-            return pull(self.output)
-        axis = self.axis % len(source.shape)
-        outer, inner = math.prod(source.shape[:axis]), math.prod(source.shape[axis + 1 :])
-        along_rows, largest = self._is_innermost(source), self.op == "argmax"
-        if along_rows:
-            fill_border(source, "replicate")
-        values = (bordered_rows(source) if along_rows else pull(source)).reshape(outer, -1, inner)
-        winners = np.zeros((outer, inner), np.uint32)
+        largest = self.op == "argmax"
+        if not self._is_innermost(source) or 0 in source.shape:
+            operator = argmax if largest else argmin
+            return np.asarray(operator(pull(source), self.axis, keepdims=True), np.uint32)
+        fill_border(source, "replicate")
+        rows = bordered_rows(source)
+        winners = np.zeros(len(rows), np.uint32)
 
         def kernel(window: Window) -> None:
-            rows, columns = (slice(steps.start, steps.stop) for steps in window)
-            if along_rows:
-                winners[rows, 0] = lane_argmax(values[rows, :, 0], source.shape[-1], largest)
-            else:
-                operator = argmax if largest else argmin
-                winners[rows, columns] = operator(values[rows, :, columns], axis=1)
+            part = slice(window[0].start, window[0].stop)
+            winners[part] = lane_argmax(rows[part], source.shape[-1], largest)
 
-        schedule(kernel, Window(range(outer), range(inner)), 0 if along_rows else 1, self.threads)
+        schedule(kernel, Window(range(len(rows))), threads=self.threads)
         return winners.reshape(self.output.shape)
 
 
@@ -146,11 +139,8 @@ class Descriptor(NamedTuple):
     destination: Tensor
 
     def source(self, index: int) -> Tensor:
-        if as_int("descriptor", "index", index) not in (0, 1):
-            raise OperatorError(
-                f"descriptor: there is no source {index}. 0 is the features, and 1 the boxes."
-            )
-        return self.sources[index]
+        """0 is the features, and 1 the boxes."""
+        return self.sources[as_int("descriptor", "the source's index", index, 0, 1)]
 
 
 class RoiPool(Layer):

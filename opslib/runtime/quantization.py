@@ -134,11 +134,9 @@ def calibrate(
         zero_point = np.full(len(rows), kind.max - steps // 2, np.int64)
     else:
         zero_point = kind.min + np.rint(-low / scale).astype(np.int64)
-    if axis is None:
-        scale, zero_point = scale.item(), zero_point.item()
-    if kind.stored == np.int8:
-        return scale, np.int16(zero_point)
-    return scale, zero_point
+    if axis is not None:
+        return scale, zero_point.astype(np.int16 if kind.stored == np.int8 else np.int64)
+    return scale.item(), np.int16(zero_point[0]) if kind.stored == np.int8 else zero_point.item()
 
 
 def ranges_of(rows: Array, symmetric: bool, percentile: float) -> tuple[Array, Array]:

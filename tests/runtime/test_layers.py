@@ -161,5 +161,5 @@ def test_roi_pool_in_every_layout(layout, channels):
         (20, channels, 2, 3),
         layout,
     )
-    with pytest.raises(OperatorError, match="no source 2"):
+    with pytest.raises(OperatorError, match="index is 2, above the limit of 1"):
         descriptor.source(2)

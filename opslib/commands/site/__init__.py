@@ -48,7 +48,8 @@ def earlier_site(folder: Path, new: list[Path]) -> set[Path]:
     """The files that an earlier build made, by its pages' marks and JupyterLite's own lists."""
     if not is_made_by("site", folder / FRONT_PAGE):
         return set()
-    made = {path for path in folder.glob("read/*.html") if is_made_by("site", path)}
+    pages = [folder / FRONT_PAGE, *folder.glob("read/*.html")]
+    made = {path for path in pages if is_made_by("site", path)}
     files = folder / "run/files"
     for listing in folder.glob("run/api/contents/**/all.json"):
         entries = json.loads(listing.read_bytes())["content"]
@@ -56,7 +57,7 @@ def earlier_site(folder: Path, new: list[Path]) -> set[Path]:
     for path in new:
         if path.is_relative_to(folder / "run") and not path.is_relative_to(files):
             made.add(path)  # JupyterLite itself
-    return {folder / FRONT_PAGE} | (made & set(filter(Path.is_file, folder.rglob("*"))))
+    return made & {path for path in folder.rglob("*") if path.is_file()}
 
 
 def entry_of(handout: Handout, files: set[Path]) -> dict[str, str]:
