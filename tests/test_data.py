@@ -71,6 +71,12 @@ def test_a_file_of_another_kind_is_named_with_the_remedy(tmp_path):
         data.photo(tmp_path / "phone.heic")
 
 
+@pytest.mark.parametrize("source", [RGB, 3, None])
+def test_what_is_no_file_is_refused_by_its_type(source):
+    with pytest.raises(ValueError, match=f"cannot open .* not {type(source).__name__}"):
+        data.photo(source)
+
+
 def test_a_truncated_file_is_named(tmp_path):
     (tmp_path / "half.png").write_bytes((data.FOLDER / "cat.png").read_bytes()[:5000])
     with pytest.raises(ValueError, match=r"half\.png: .*truncated"):

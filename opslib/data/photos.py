@@ -42,11 +42,7 @@ def photo(source: PhotoFile = "cat") -> Array:
     """
     from PIL import Image, UnidentifiedImageError  # here, so that the digits load without it
 
-    if not is_photo_file(source):
-        raise OperatorError(
-            f"photo: got {type(source).__name__}, but needs a name, a path or a Pillow image."
-        )
-    if source in BUNDLED:
+    if isinstance(source, str) and source in BUNDLED:
         source = Path(__file__).with_name(f"{source}.png")
     try:
         if isinstance(source, Image.Image):

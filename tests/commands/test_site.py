@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -13,6 +14,7 @@ from nbformat.v4 import new_markdown_cell
 
 from opslib.commands import CommandError, site
 from opslib.commands.site import companions
+from opslib.commands.site.pyodide import CORE, FOR_PICTURES, LOCK, NEEDED
 from opslib.commands.site.wheels import pack_wheels
 from tests.commands.notebooks import checked, save
 
@@ -249,6 +251,21 @@ def test_refusals_lose_nothing(opslib, course, tmp_path, monkeypatch):
         status, said = opslib("site", tmp_path / folder, "--from", source, *options)
         assert status == 1 and reason in said
     assert files_in(tmp_path) == before
+
+
+def test_a_pyodide_folder_is_refused_without_numpy_and_warned_of_without_pillow(
+    opslib, course, tmp_path, monkeypatch
+):
+    constants = SimpleNamespace(PYODIDE_VERSION="1.2.3")  # the extra may not be installed
+    monkeypatch.setitem(sys.modules, "jupyterlite_pyodide_kernel.constants", constants)
+    folder = tmp_path / "pyodide"
+    packages = {name: {"file_name": f"{name}.whl"} for name in NEEDED + FOR_PICTURES}
+    write(folder, dict.fromkeys([*CORE, *(f"{name}.whl" for name in packages)], ""))
+    (folder / LOCK).write_text(json.dumps({"packages": packages}))
+    for file, expected in ("pillow.whl", 0), ("numpy.whl", 1), ("pyodide.mjs", 1):
+        (folder / file).unlink()
+        status, said = opslib("site", tmp_path / "out", "--from", course, "--pyodide", folder)
+        assert status == expected and f"lacks {file.removesuffix('.whl')}" in said
 
 
 def test_says_how_to_get_jupyterlite(opslib, tmp_path, monkeypatch):
