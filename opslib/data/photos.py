@@ -139,7 +139,7 @@ def as_rgb(photograph: Photograph) -> Array:
         raise OperatorError(
             f"photo: the values run from {pixels.min():g} to {pixels.max():g}, so it is not clear "
             "which are black and white. Pass the photograph before it is normalized, from 0 to 255 "
-            "or from 0 to 1. For 12 bits, divide by 4095."
+            "or from 0 to 1. Clip what a filter made. For 12 bits, divide by 4095."
         )
     if pixels.dtype != np.uint8:
         pixels = np.multiply(pixels, WHITE / white, dtype=np.float32).clip(0, WHITE)

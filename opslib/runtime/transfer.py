@@ -64,8 +64,8 @@ def as_values(op: str, name: str, given: object, dtype: DType) -> Array:
     if where is not None:
         raise OperatorError(
             f"{op}: {name} holds {array[where]} ({array.dtype}), which {dtype} cannot hold "
-            "unchanged. Give the tensor another dtype, or convert the values yourself: "
-            "floats with .astype, or to integers with quantize."
+            "unchanged. Give the tensor another dtype, or round the values first: "
+            "with .astype for a float tensor, or with quantize for an integer one."
         )
     return array
 
