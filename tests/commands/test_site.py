@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -13,6 +14,7 @@ from nbformat.v4 import new_markdown_cell
 
 from opslib.commands import CommandError, site
 from opslib.commands.site import companions
+from opslib.commands.site.pyodide import CORE, FOR_PICTURES, LOCK, NEEDED
 from opslib.commands.site.wheels import pack_wheels
 from tests.commands.notebooks import checked, save
 
@@ -180,7 +182,8 @@ def test_a_lesson_with_a_stub_or_with_code_to_start_from_is_published(publish, c
 
 def test_what_cannot_be_served_is_named_with_its_remedy(publish, course):
     write(course, {"w.json": "[1.0, 2.0]", "a #1.txt": "", "broken.ipynb": "text"})
-    save(course / "C# & more.ipynb", "open('w.json'), open('a #1.txt')")
+    save(course / "two.ipynb", "open('w.json'), open('a #1.txt')")
+    save(course / "C# & more.ipynb", "1")
     status, said, files = publish()
     assert status == 1 and files == set() and "broken.ipynb: left out" in said
     for name in ["w.json", "a #1.txt", "C# & more.ipynb"]:
@@ -230,21 +233,39 @@ def test_a_site_has_ordinary_permissions(publish, course, monkeypatch):
 
 
 def test_refusals_lose_nothing(opslib, course, tmp_path, monkeypatch):
-    save(tmp_path / "home/run/mine.ipynb", "1")
+    write(tmp_path, {"home/run/index.html": "mine", "edited/index.html": "mine"})
     opslib("site", tmp_path / "out", "--from", course)
-    monkeypatch.setattr(companions, "MOST_BYTES", 2)
+    write(course, {"large.txt": "0" * 10_000})
+    monkeypatch.setattr(companions, "MOST_BYTES", 10_000)
     before = files_in(tmp_path)
-    for folder, source, reason in [
-        ("home", course, "is not of an earlier site"),
+    for folder, source, reason, *options in [
+        ("home", course, "index.html is not as this command made it"),
+        ("edited", course, "index.html is not as this command made it"),
         ("out", tmp_path / "out/run", "needs another folder"),
         (course, course, "needs another folder"),
+        (".", course, "needs another folder"),
         ("new", course / "two.ipynb", "is not a folder"),
         ("new", tmp_path / "home", "holds no notebooks"),
-        ("new", course, "above the limit"),
+        ("new", course, "above the limit", "--include", "large.txt"),
     ]:
-        status, said = opslib("site", tmp_path / folder, "--from", source)
+        status, said = opslib("site", tmp_path / folder, "--from", source, *options)
         assert status == 1 and reason in said
     assert files_in(tmp_path) == before
+
+
+def test_a_pyodide_folder_is_refused_without_numpy_and_warned_of_without_pillow(
+    opslib, course, tmp_path, monkeypatch
+):
+    constants = SimpleNamespace(PYODIDE_VERSION="1.2.3")  # the extra may not be installed
+    monkeypatch.setitem(sys.modules, "jupyterlite_pyodide_kernel.constants", constants)
+    folder = tmp_path / "pyodide"
+    packages = {name: {"file_name": f"{name}.whl"} for name in NEEDED + FOR_PICTURES}
+    write(folder, dict.fromkeys([*CORE, *(f"{name}.whl" for name in packages)], ""))
+    (folder / LOCK).write_text(json.dumps({"packages": packages}))
+    for file, expected in ("pillow.whl", 0), ("numpy.whl", 1), ("pyodide.mjs", 1):
+        (folder / file).unlink()
+        status, said = opslib("site", tmp_path / "out", "--from", course, "--pyodide", folder)
+        assert status == expected and f"lacks {file.removesuffix('.whl')}" in said
 
 
 def test_says_how_to_get_jupyterlite(opslib, tmp_path, monkeypatch):
