@@ -68,6 +68,9 @@ class Panel:
 
     @cached_property
     def matrix(self) -> Array:
+        """That block. An empty array has none, so it gives no rows."""
+        if not self.values.size:
+            return np.zeros((0, 0))
         return np.atleast_2d(self.values[self.leading] if self.leading else self.values)
 
     def marks_of(self, cell: Index) -> list[str]:

@@ -152,3 +152,10 @@ def test_a_click_does_not_copy_the_array_again():
     copy = widget.result
     click(widget, "input", (2, 1))
     assert widget.result is copy
+
+
+@pytest.mark.parametrize("shape", [(0,), (3, 0), (0, 3, 4), (3, 4, 0), (2, 0, 3, 4)])
+def test_an_array_may_be_empty_along_any_axis(shape):
+    widget = explore.reshape(np.zeros(shape), shape[::-1])
+    assert widget.result.shape == shape[::-1]
+    assert "There are no elements" in shown(widget)["sentence"]
