@@ -159,7 +159,7 @@ class StepState(State):
 
     def presets(self) -> Presets:
         candidates = {
-            "the first exception": self.replay.find(lambda step: step.failure)[:1],
+            "the first exception": self.replay.find(lambda step: step.raises)[:1],
             "the last write": self.replay.writing[-1:],
             "the end": [self.count - 1],
         }
@@ -175,9 +175,7 @@ class StepState(State):
 
     def clicked(self, hit: Hit) -> Self:
         if hit.panel == "line":
-            position, line = hit.cell
-            source = self.replay.sources[position]
-            return self.going_to(self.replay.step_for_line(source, line, self.number))
+            return self.going_to(self.replay.step_for_line(hit.cell[0], self.number))
         array = self.shown.arrays[int(hit.panel)]
         return self.going_to(self.replay.step_for_cell(array, hit.cell, self.number))
 

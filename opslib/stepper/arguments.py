@@ -12,9 +12,9 @@ from functools import partial
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
-from opslib.ops.checks import is_tensor
+from opslib.ops.checks import Array, is_tensor
+from opslib.stepper.arrays import is_array, memory_of
 from opslib.stepper.callables import Call
-from opslib.stepper.tensors import is_array, memory_of
 
 T = TypeVar("T")
 
@@ -31,14 +31,23 @@ def protected(call: Call) -> Iterator[Call]:
         yield partial(call.func, *args, **keywords)
     finally:
         for memory, before in saved:
-            if not memory.flags.writeable:
-                memory.flags.writeable = True
-            if memory.dtype != before.dtype:
-                memory.dtype = before.dtype  # type: ignore[misc]
-            if memory.shape != before.shape:
-                memory.resize(before.shape, refcheck=False)
-            if memory.tobytes() != before.tobytes():  # so that a mapped file stays untouched
-                memory[...] = before
+            restore(memory, before)
+
+
+def restore(array: Any, before: Array) -> None:
+    if not array.flags.writeable:
+        array.flags.writeable = True
+    if (array.shape, array.dtype) != (before.shape, before.dtype):
+        if array.flags.c_contiguous:  # flatten or empty it, so that the old dtype fits its bytes
+            array.resize(array.size if array.nbytes == before.nbytes else 0, refcheck=False)
+        if array.dtype != before.dtype:
+            array.dtype = before.dtype
+        if array.flags.forc:
+            array.resize(before.shape, refcheck=False)
+        else:
+            array.shape = before.shape
+    if array.tobytes() != before.tobytes():  # so that a mapped file stays untouched
+        array[...] = before
 
 
 def detached(result: T) -> T:

@@ -6,9 +6,7 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any, TypeAlias
 
-from opslib.draw.numbers import Numbers
 from opslib.ops.checks import OperatorError
-from opslib.stepper.phrases import describe, write
 
 Call: TypeAlias = partial[Any]  # a Python function, with the arguments that are bound to it
 GENERATOR_FLAGS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
@@ -29,22 +27,18 @@ def as_call(callee: Any, /, *args: object, **kwargs: object) -> Call | None:
 
 def checked_call(function: object, /, *args: object, **kwargs: object) -> Call:
     """Return `as_call(...)`, or raise an OperatorError that says what to step instead."""
-    what = write(describe(function), Numbers())
-    call = as_call(function, *args, **kwargs)
     if not callable(function):
-        problem = f"the first argument is {what}, but must be a function."
-        advice = "Write step(f, x), not step(f(x))."
-    elif hasattr(function, "forward"):
-        problem = f"this {type(function).__name__} is no plain Python function."
-        advice = "Step through its forward method: step(model.forward, x)."
-    elif call is None:
-        problem = f"{what} is no plain Python function, so it has no lines to step through."
-        advice = f"Try {what}.__wrapped__." if hasattr(function, "cache_info") else ""
-    elif call.func.__code__.co_flags & GENERATOR_FLAGS:
-        problem, advice = f"{what} uses yield or async.", "It must simply return its result."
-    else:
-        return call
-    raise OperatorError(f"step: {problem} {advice}".strip())
+        kind = type(function).__name__
+        raise OperatorError(f"step: this {kind} is no function. Write step(f, x), not step(f(x)).")
+    call = as_call(function, *args, **kwargs)
+    if hasattr(function, "forward"):
+        raise OperatorError("step: for a model, write step(model.forward, x).")
+    if call is None or call.func.__code__.co_flags & GENERATOR_FLAGS:
+        raise OperatorError(
+            "step: it needs a plain Python function. A class, a built-in, a cached function "
+            "and one that uses yield or async cannot be stepped."
+        )
+    return call
 
 
 def module_of(call: Call) -> str:

@@ -1,20 +1,21 @@
 """The upper half of the stepper's picture: the source, and a small box (chip) for each variable."""
 
+from collections import defaultdict
+
 from opslib.draw.canvas import MARGIN, WIDTH, Hit
 from opslib.draw.geometry import Area
 from opslib.draw.numbers import Numbers
 from opslib.draw.picture import Picture
+from opslib.stepper.phrases import Phrase, write
 from opslib.stepper.replay import Replay
 from opslib.stepper.source import Source
 from opslib.stepper.steps import Step
 
 LINE_HEIGHT, LETTER_WIDTH = 16, 7.25  # in the style "code"
-MAX_TITLE_NAMES = 4
 TITLE_Y, CODE_TOP = 12, 26
-LISTING_LEFT, LISTING_PADDING, LEAST_LISTING_WIDTH = 4, 2, 330
-CODE_LEFT = 34  # after the line numbers
-LEAST_ROOM_FOR_VARIABLES = 270  # with less, they go under the code
-CHIP_HEIGHT, CHIP_PADDING, CHIP_GAP_ACROSS, CHIP_GAP_DOWN = 19, 4, 5, 3
+LISTING_LEFT, CODE_LEFT = 4, 34  # the line numbers lie between these
+LEAST_LISTING_WIDTH, LEAST_ROOM_FOR_CHIPS = 330, 270  # with less room, they go under the code
+CHIP_HEIGHT, PADDING = 19, 4
 RIGHT_EDGE = WIDTH - MARGIN
 
 
@@ -23,154 +24,93 @@ class CodePanel:
 
     def __init__(self, replay: Replay, most_lines: int) -> None:
         self.replay = replay
-        self.main_lines = len(replay.steps[0].source.lines)
-        helpers = [step.source for step in replay.steps if step.caller]
-        helper_lines = max((len(source.lines) for source in helpers), default=0)
-        self.is_stacked = 0 < helper_lines < most_lines - self.main_lines  # a helper fits below
-        if self.is_stacked:
-            self.lines = self.main_lines + 1 + helper_lines
-        else:
-            self.lines = min(max(self.main_lines, helper_lines), most_lines)
-        code_bottom = CODE_TOP + LINE_HEIGHT * self.lines + 2 * LISTING_PADDING
-        self.windows = self.scroll()
-
-        longest = max(len(line) for source in replay.sources for line in source.lines)
-        needed = CODE_LEFT + LETTER_WIDTH * longest + 2 * MARGIN
-        if needed < WIDTH - LEAST_ROOM_FOR_VARIABLES:
-            self.right = max(needed, LEAST_LISTING_WIDTH)
-            self.chips_corner = (self.right + 2 * MARGIN, float(CODE_TOP))
-        else:
-            self.right = RIGHT_EDGE
-            self.chips_corner = (MARGIN, code_bottom + CHIP_GAP_DOWN)
-
         self.letters = self.longest_chips()
-        self.bottom = float(code_bottom)
-        for letters in self.letters.values():
-            for area in flow(letters, *self.chips_corner).values():
-                self.bottom = max(self.bottom, area.bottom + CHIP_GAP_DOWN)
+        self.lines = min(max(len(source.lines) for source in self.letters), most_lines)
+        self.listing_bottom = CODE_TOP + LINE_HEIGHT * self.lines + PADDING
+        longest = max(len(line) for source in self.letters for line in source.lines)
+        self.right = max(CODE_LEFT + LETTER_WIDTH * longest + 2 * MARGIN, LEAST_LISTING_WIDTH)
+        self.chips_corner = (self.right + 2 * MARGIN, CODE_TOP)
+        if WIDTH - self.right < LEAST_ROOM_FOR_CHIPS:
+            self.right, self.chips_corner = RIGHT_EDGE, (MARGIN, self.listing_bottom + PADDING)
+        chips = [area for each in self.letters.values() for area in self.flow(each).values()]
+        self.bottom = max([self.listing_bottom, *(area.bottom for area in chips)])
 
-    def scroll(self) -> list[range]:
-        """Return each step's visible lines. They scroll only when its line reaches their edge."""
-        starts = dict.fromkeys(self.replay.sources, 0)
-        windows = []
-        for step in self.replay.steps:
-            count = len(step.source.lines)
-            first = step.lines.start - step.source.first
-            start = max(starts[step.source], first + len(step.lines) + 1 - self.lines)
-            start = max(min(start, first - 1, count - self.lines), 0)
-            starts[step.source] = start
-            windows.append(range(start, min(start + self.lines, count)))
-        return windows
+    def chips(self, step: Step) -> dict[str, Phrase]:
+        """Return the variables, except for the arrays that are always drawn below."""
+        shown, pinned = self.replay.arrays_shown(step), self.replay.pinned
+        drawn = {step.arrays[array].title for array in shown if array.name in pinned}
+        return {name: phrase for name, phrase in step.variables.items() if name not in drawn}
 
     def longest_chips(self) -> dict[Source, dict[str, int]]:
         """Return the longest text, in letters, that each function's variables have at any step."""
-        letters: dict[Source, dict[str, int]] = {source: {} for source in self.replay.sources}
+        letters: dict[Source, dict[str, int]] = defaultdict(dict)
         numbers = Numbers()
-        measured: set[tuple[Source, str, str]] = set()  # most stay as they are from step to step
         for step in self.replay.steps:
             longest = letters[step.source]
-            for name, variable in step.variables.items():
-                key = (step.source, name, repr(variable))
-                if key not in measured and not self.is_drawn(step, name):
-                    measured.add(key)
-                    text = f"{name} = {step.text_of(name, numbers)}"
+            for name, phrase in self.chips(step).items():
+                if name in step.changed or name not in longest:
+                    text = f"{name} = {write(phrase, numbers)}"
                     longest[name] = max(longest.get(name, 0), len(text))
         return letters
 
-    def is_drawn(self, step: Step, name: str) -> bool:
-        """Whether a variable is one of the arrays below, and so needs no chip."""
-        array = step.variables[name].array
-        if array is None or array not in step.arrays or not array.is_drawn:
-            return False
-        return array.name in self.replay.pinned and step.arrays[array].title == name
+    def flow(self, letters: dict[str, int]) -> dict[str, Area]:
+        """Return an area for each variable's chip, left to right, wrapping at the edge."""
+        areas = {}
+        x, y = left, _ = self.chips_corner
+        for name, count in letters.items():
+            width = min(LETTER_WIDTH * count + 2 * PADDING, RIGHT_EDGE - left)
+            if x + width > RIGHT_EDGE:
+                x, y = left, y + CHIP_HEIGHT + PADDING
+            areas[name] = Area(x, y, width, CHIP_HEIGHT)
+            x += width + PADDING
+        return areas
 
-    def draw(self, picture: Picture, number: int) -> None:
-        step, window = self.replay.steps[number], self.windows[number]
-        picture.text(MARGIN, TITLE_Y, title(step), "title")
-        height = LINE_HEIGHT * self.lines + 2 * LISTING_PADDING
-        width = self.right - LISTING_LEFT
-        picture.rect(Area(LISTING_LEFT, CODE_TOP - LISTING_PADDING, width, height), "listing")
-        row = 0
-        if self.is_stacked and step.caller:
-            main, row = step.stack[0], self.main_lines + 1
-            self.draw_source(picture, main.source, range(self.main_lines), 0, main.lines, "waiting")
-        style = "wrong" if step.failure else "current"
-        self.draw_source(picture, step.source, window, row, step.lines, style)
-        if self.is_stacked and not step.caller:
-            steps = self.replay.steps  # the helper that ran last, or else the first that will
-            helper = next(each.source for each in steps[number::-1] + steps if each.caller)
-            whole = range(len(helper.lines))
-            self.draw_source(picture, helper, whole, self.main_lines + 1, range(0), "")
-        if len(window) < len(step.source.lines):
-            note = f"lines {window.start + 1} to {window.stop} of {len(step.source.lines)}"
-            picture.text(self.right, TITLE_Y, note, "note end")
-        self.draw_variables(picture, step)
+    def draw(self, picture: Picture, step: Step) -> None:
+        stack = step.stack if len(step.stack) < 5 else [step.stack[0], "…", *step.stack[-2:]]
+        picture.text(MARGIN, TITLE_Y, "  →  ".join(stack), "title")
+        self.draw_listing(picture, step)
+        self.draw_chips(picture, step)
         picture.height = max(picture.height, self.bottom)
 
-    def draw_source(
-        self, picture: Picture, source: Source, in_view: range, row: int, marked: range, style: str
-    ) -> None:
-        """Draw a listing from `row` on. A line's target is (position in `replay.sources`, line)."""
-        top = CODE_TOP + LINE_HEIGHT * (row - in_view.start)
-        width = self.right - LISTING_LEFT
-        if marked:
-            current = marked.start - source.first
-            height = LINE_HEIGHT * min(len(marked), in_view.stop - current)
-            bar = Area(LISTING_LEFT, top + LINE_HEIGHT * current, width, height)
-            with picture.moving(f"{style} line", bar):
-                picture.rect(bar, style)
-        position = self.replay.sources.index(source)
-        for line in in_view:
-            area = Area(LISTING_LEFT, top + LINE_HEIGHT * line, width, LINE_HEIGHT)
-            _, y = area.centre
-            weight = " bold" if source.first + line in marked else ""
+    def draw_listing(self, picture: Picture, step: Step) -> None:
+        """A function that is too long scrolls by half the listing at a time."""
+        source, current, half = step.source, step.lines.start, max(self.lines // 2, 1)
+        start = max(min((current - half // 2) // half * half, len(source.lines) - self.lines), 0)
+        shown = range(len(source.lines))[start : start + self.lines]
+        if len(shown) < len(source.lines):
+            note = f"lines {shown.start + 1} to {shown.stop} of {len(source.lines)}"
+            picture.text(self.right, TITLE_Y, note, "note end")
+
+        def rows(line: int, count: int) -> Area:
+            top = CODE_TOP + LINE_HEIGHT * (line - start)
+            return Area(LISTING_LEFT, top, self.right - LISTING_LEFT, LINE_HEIGHT * count)
+
+        picture.rect(rows(start, self.lines).grown(PADDING / 2), "listing")
+        bar = rows(current, min(len(step.lines), shown.stop - current))
+        with picture.moving("current line", bar):
+            picture.rect(bar, "wrong" if step.raises else "current")
+        for line in shown:
+            _, y = rows(line, 1).centre
+            weight = " bold" if line in step.lines else ""
             code = shortened(source.lines[line], self.right - CODE_LEFT)
             picture.text(CODE_LEFT - MARGIN, y, line + 1, "note end" + weight)
             picture.text(CODE_LEFT, y, code, "code" + weight)
-            picture.enter(Hit("line", (position, line)), area, groups=[(source, line)])
+            picture.enter(Hit("line", (line,)), rows(line, 1), groups=[(source, line)])
 
-    def draw_variables(self, picture: Picture, step: Step) -> None:
-        letters = dict(self.letters[step.source])
-        texts = {}
-        for name in step.variables:
-            if not self.is_drawn(step, name):
-                texts[name] = f"{name} = {step.text_of(name, picture.numbers)}"
-                # Beside a close value, a number can need more digits than were planned for.
-                letters[name] = max(letters.get(name, 0), len(texts[name]))
-        areas = flow(letters, *self.chips_corner)
+    def draw_chips(self, picture: Picture, step: Step) -> None:
+        letters, texts = dict(self.letters[step.source]), {}
+        for name, phrase in self.chips(step).items():
+            texts[name] = f"{name} = {write(phrase, picture.numbers)}"
+            # Beside a close value, a number can need more digits than were planned for.
+            letters[name] = max(letters[name], len(texts[name]))
+        areas = self.flow(letters)
         for name, text in texts.items():
-            area = areas[name]
-            is_new = name in step.assigned or name in step.mutated
+            area, is_new = areas[name], name in step.changed
             picture.rect(area, "winner" if is_new else "listing")
             style = "code on-winner" if is_new else "code"
-            picture.text(area.x + CHIP_PADDING, area.centre[1], shortened(text, area.width), style)
-
-
-def title(step: Step) -> str:
-    """Return the call stack as text, from the outermost function."""
-    names = [each.source.name for each in step.stack]
-    if len(names) > MAX_TITLE_NAMES:
-        first, *between, caller, last = names
-        names = [first, f"({len(between)} more)", caller, last]
-    return "  →  ".join(names)
+            picture.text(area.x + PADDING, area.centre[1], shortened(text, area.width), style)
 
 
 def shortened(text: str, room: float) -> str:
     letters = int(room / LETTER_WIDTH)
-    if len(text) <= letters:
-        return text
-    return text[: letters - 1] + "…"
-
-
-def flow(letters: dict[str, int], left: float, top: float) -> dict[str, Area]:
-    """Return an area for each variable's chip, left to right, wrapping at the picture's edge."""
-    areas = {}
-    x, y = left, top
-    for name, count in letters.items():
-        width = min(LETTER_WIDTH * count + 2 * CHIP_PADDING, RIGHT_EDGE - left)
-        if x + width > RIGHT_EDGE:
-            x = left
-            y += CHIP_HEIGHT + CHIP_GAP_DOWN
-        areas[name] = Area(x, y, width, CHIP_HEIGHT)
-        x += width + CHIP_GAP_ACROSS
-    return areas
+    return text if len(text) <= letters else text[: letters - 1] + "…"

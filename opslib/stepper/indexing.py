@@ -1,110 +1,111 @@
-"""Which cells an index selects, and whether it is negative or out of range."""
+"""A subscript of a tracked array: which cells it touches, and what about it may surprise."""
 
-from collections.abc import Iterator
-from typing import Any
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 
-from opslib.ops.checks import Array, Index, Shape
-from opslib.stepper.arrays import Cells, TrackedList
-from opslib.stepper.tensors import memory_of, values_of
+from opslib.ops.checks import Array, Index
+from opslib.stepper.arrays import all_positions, memory_of
+from opslib.stepper.lists import NO_CELL, is_row
+from opslib.stepper.phrases import describe
+from opslib.stepper.recorder import Recorder
+from opslib.stepper.steps import Cells
+
+T = TypeVar("T")
 
 
-def select(whole: Cells, key: Any) -> Cells | None:
+@dataclass
+class Indexed:
+    """A proxy for a tracked array or list, which records one subscript operation."""
+
+    recorder: Recorder
+    value: Any
+    is_final: bool  # False where the result is indexed again, and so is not yet read
+
+    def __getitem__(self, key: object) -> object:
+        result, cells = self.run(key, lambda: self.value[key])
+        if cells and cells.positions.ndim == 0:
+            self.recorder.read(cells, describe(result))
+        elif self.is_final or not self.recorder.variables.locate(result):
+            self.recorder.read(cells)
+        return result
+
+    def __setitem__(self, key: object, new: object) -> None:
+        _, cells = self.run(key, lambda: operator.setitem(self.value, key, new))
+        # A list that gets a row may change its shape, so its writes are found later.
+        if cells and self.recorder.step and not (is_row(self.value) and is_row(new)):
+            self.recorder.read(self.recorder.variables.locate(new))
+            self.recorder.write(cells)
+            self.recorder.step.remarks += wrapped_value(new, cells.array.values.dtype)
+
+    def __delitem__(self, key: object) -> None:
+        del self.value[key]
+
+    def run(self, key: object, subscript: Callable[[], T]) -> tuple[T, Cells | None]:
+        """Run the real subscript, and return its result with the cells that it touched."""
+        view, step = self.recorder.variables.locate(self.value), self.recorder.step
+        if view is None or step is None:
+            return subscript(), None
+        parts = key if isinstance(key, tuple) else (key,)
+        try:
+            result = subscript()
+        except IndexError:
+            if index := outside(parts, view):
+                step.outside = (view.array, index)
+                step.names.setdefault(view.array, self.recorder.variables.name_of(view.array))
+            raise
+        step.remarks += wrapped_indices(parts)
+        return result, select(view, key)
+
+
+def select(view: Cells, key: Any) -> Cells | None:
     """Return the cells that a key selects. Indexing their positions applies NumPy's own rules."""
-    if isinstance(whole.array, TrackedList) and isinstance(key, bool):
+    is_list = isinstance(view.array.live, list)
+    if is_list and isinstance(key, bool):
         key = int(key)  # to a list True is the index 1, but to NumPy it is a mask
     try:
-        return whole._replace(positions=np.asarray(whole.positions[key]))
+        positions = np.asarray(view.positions[key])
     except IndexError:  # a list that a callback has just made longer
         return None
+    if is_list and positions.ndim > 0:
+        positions = positions[view.array.values.flat[positions] != NO_CELL]
+    return view._replace(positions=positions)
 
 
-def wrapped_value(new: object, cells: Cells) -> Iterator[str]:
-    """Yield a sentence if a value that was stored in these cells is too large or too small."""
-    if cells.array.values.dtype.kind not in "iu":
-        return
-    given = np.asarray(new) if np.isscalar(new) else memory_of(new)
-    if given is None or given.dtype.kind not in "iuf" or not cells.positions.size:
-        return
-    limits = np.iinfo(cells.array.values.dtype)
-    given, positions = np.broadcast_arrays(given, cells.positions)
-    overflows = (given < limits.min) | (given > limits.max)
-    if overflows.any():
-        value, stored = (
-            given[overflows][0],
-            values_of(cells.array.live).flat[positions[overflows][0]],
-        )
-        verb = "becomes" if given.dtype.kind == "f" else "wraps around to"
-        text = f"The value {value} does not fit in {limits.dtype}, so it {verb} {stored}."
-        yield text.replace(" -", " −")
+def wrapped_indices(parts: tuple[object, ...]) -> Iterator[str]:
+    """Yield a sentence for each negative index. A slice's negative stop surprises nobody."""
+    for part in parts:
+        start = np.asarray(part.start if isinstance(part, slice) else part)
+        if start.dtype.kind == "i" and start.size and start.min() < 0:
+            yield f"Index −{-int(start.min())} wraps around: it counts from the end."
 
 
-def by_axis(key: object, rank: int) -> dict[int, slice | Array]:
-    """Return {axis: slice or integers} for an index, and {} for one with a boolean mask."""
-    parts = [part for part in (key if isinstance(key, tuple) else [key]) if part is not None]
-    found: dict[int, slice | Array] = {}
-    skipped = 0
-    for axis, part in enumerate(parts):
-        if part is ...:
-            skipped = rank - len(parts)
-        elif isinstance(part, slice):
-            found[axis + skipped] = part
-        elif np.asarray(part).dtype.kind in "iu" and np.asarray(part).size:
-            found[axis + skipped] = np.asarray(part)
-        else:
-            return {}
-    return found if set(found) <= set(range(rank)) else {}
+def wrapped_value(new: object, dtype: np.dtype[Any]) -> Iterator[str]:
+    """Yield a sentence if a value that was stored is too large or too small for an integer type."""
+    given: Array | None = np.asarray(new) if np.isscalar(new) else memory_of(new)
+    if given is not None and given.dtype.kind in "iuf" and dtype.kind in "iu":
+        for value in given[(given < np.iinfo(dtype).min) | (given > np.iinfo(dtype).max)][:1]:
+            fate = "is lost" if given.dtype.kind == "f" else "wraps around"
+            yield f"The value {value} does not fit in {dtype}, so it {fate}.".replace(" -", " −")
 
 
-def wrapped_indices(key: object, shape: Shape) -> Iterator[str]:
-    """Yield a sentence for each negative index."""
-    for axis, part in by_axis(key, len(shape)).items():
-        if isinstance(part, slice):
-            if part.start is not None and part.start < 0:
-                start, _, _ = part.indices(shape[axis])
-                yield f"The slice's start {part.start} counts from the end: it means {start}."
-        elif (lowest := int(part.min())) < 0:
-            yield f"Index {lowest} wraps around to {lowest + shape[axis]}."
+def outside(parts: tuple[Any, ...], view: Cells) -> Index:
+    """Return the array's index for a key that is out of range, or () if that is not plain to see.
 
-
-def nearest_cell(index: Index, shape: Shape) -> Index:
-    """Clip an index to a shape. One from when a list had another rank gives the first cell."""
-    if len(index) != len(shape):
-        return (0,) * len(shape)
-    return tuple(max(min(i, size - 1), 0) for i, size in zip(index, shape, strict=True))
-
-
-def outside(key: object, view: Cells) -> Index | None:
-    """Return where an index that is out of range for `view` would lie in the whole array."""
+    It is plain for integers and slices, on the array itself or on a row such as `x[1]`.
+    """
     sizes = view.positions.shape
-    parts = by_axis(key, len(sizes))
-    index = tuple(furthest(parts.get(axis), size) for axis, size in enumerate(sizes))
-    nearest = nearest_cell(index, sizes)
-    if index == nearest or 0 in sizes:
-        return None
-    coordinates = view.coordinates.reshape(*sizes, len(view.shape))
-    point = coordinates[nearest].astype(object)  # Python's integers cannot overflow
-    for axis in range(len(sizes)):
-        point += (index[axis] - nearest[axis]) * direction_of(coordinates, axis).astype(object)
-    return tuple(map(int, point))
-
-
-def furthest(part: slice | Array | None, size: int) -> int:
-    """Return the integer that reaches furthest on an axis. It is negative only if out of range."""
-    if not isinstance(part, np.ndarray):
-        return 0
-    lowest, highest = int(part.min()), int(part.max())
-    if lowest < -size:
-        return lowest
-    return highest + size if highest < 0 else highest
-
-
-def direction_of(coordinates: Array, axis: int) -> Array:
-    """Return how the whole array's index changes with one step along an axis of its view."""
-    *sizes, rank = coordinates.shape
-    if sizes[axis] > 1:
-        first_cell = (0,) * len(sizes)
-        return np.asarray(np.diff(coordinates, axis=axis)[first_cell])
-    # A single cell shows no direction, so match the axes up from the last one.
-    return np.asarray(np.arange(-rank, 0) == axis - len(sizes))
+    is_plain = all(isinstance(part, int | np.integer | slice) for part in parts)
+    if not (is_plain and len(parts) <= len(sizes) <= len(view.shape) and all(view.shape + sizes)):
+        return ()
+    leading = view.first[: len(view.shape) - len(sizes)]
+    if not np.array_equal(all_positions(view.array.values)[leading][: sizes[0]], view.positions):
+        return ()
+    index = [0] * len(sizes)
+    for axis, part in enumerate(parts):
+        if not isinstance(part, slice):
+            index[axis] = int(part) + (sizes[axis] if -sizes[axis] <= part < 0 else 0)
+    return (*leading, *index)

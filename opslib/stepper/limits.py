@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from opslib.time_limit import Limit, TooManyLines
+from opslib.time_limit import Limit
 
 LIMITS = {
     "steps": 5_000,
@@ -14,6 +14,7 @@ LIMITS = {
 MAX_LINES = 2_000_000  # of all Python code, also where it has no steps
 MAX_SECONDS = 60  # for lines that are each very slow
 UNCOUNTED = ("opslib.stepper", "ast")  # the lines that do the recording
+ADVICE = "If the function does end, try a smaller input."
 
 
 class Budget(Limit):
@@ -24,10 +25,12 @@ class Budget(Limit):
         self.spent: Counter[str] = Counter()
         self.reason = ""
 
-    def spend(self, what: str, amount: int = 1) -> None:
+    def spend(self, what: str, amount: int = 1) -> bool:
+        """Add to a count, and return whether the run may go on."""
         self.spent[what] += amount
         if self.spent[what] > LIMITS[what]:
-            self.stop(at_the_limit(f"{LIMITS[what]:,} {what}"))
+            self.stop(f"That is the limit of {LIMITS[what]:,} {what}. {ADVICE}")
+        return not self.stopped
 
     def stop(self, reason: str) -> None:
         self.reason = self.stopped or reason
@@ -36,12 +39,4 @@ class Budget(Limit):
     @property
     def stopped(self) -> str:
         """Why the run is over, or "" while it may go on."""
-        if self.reason or self.exceeded is None:
-            return self.reason
-        if isinstance(self.exceeded, TooManyLines):
-            return at_the_limit(f"{MAX_LINES:,} lines of Python")
-        return at_the_limit(f"{MAX_SECONDS:g} seconds")
-
-
-def at_the_limit(limit: str) -> str:
-    return f"That is the limit of {limit}. If the function does end, try a smaller input."
+        return self.reason or (f"It was {self.exceeded}. {ADVICE}" if self.exceeded else "")

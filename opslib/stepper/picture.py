@@ -8,9 +8,10 @@ from opslib.draw.canvas import MARGIN
 from opslib.draw.picture import Picture
 from opslib.ops.checks import Index
 from opslib.stepper.array_panel import ArrayPanels
-from opslib.stepper.arrays import Cells, Tracked
+from opslib.stepper.arrays import Tracked
 from opslib.stepper.code_panel import LINE_HEIGHT, CodePanel
 from opslib.stepper.replay import Replay
+from opslib.stepper.steps import Cells
 
 Place: TypeAlias = tuple[Tracked, Index]
 Sides: TypeAlias = dict[Hashable, str]  # a cell's side in each of its groups: see `Picture.belongs`
@@ -45,7 +46,7 @@ class Layout:
 
     def draw(self, arrays: ArrayPanels) -> Picture:
         picture = Picture(arrays.numbers)
-        self.code.draw(picture, arrays.number)
+        self.code.draw(picture, arrays.step)
         arrays.draw(picture, self.side)
         for position, array in enumerate(arrays.arrays):
             for cell, area in picture.areas(str(position)).items():
@@ -62,7 +63,7 @@ def find_links(replay: Replay) -> dict[Place, Sides]:
     links: dict[Place, Sides] = defaultdict(dict)
     writing = set(replay.writing)
     for number, step in enumerate(replay.steps):
-        line, stretch = (step.source, step.line - 1), replay.reads_from[number]
+        line, stretch = (step.source, step.lines.start), replay.reads_from[number]
         for place in places_of(step.reads):
             links[place] |= {line: "cell", stretch: "read"}
         # After `x[1] = x[0]`, a further `x[0] = 0` must leave x[0] as the source of x[1].

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 from opslib.ops.checks import Index
-from opslib.stepper.arrays import Cells, Tracked, covered
-from opslib.stepper.source import Source
-from opslib.stepper.steps import Recording, Step
+from opslib.stepper.arrays import Tracked
+from opslib.stepper.steps import Recording, Step, covered
 
 MAX_PINNED = 3  # inputs, and as many outputs
 
@@ -17,12 +16,10 @@ class Replay:
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.steps = recording.steps
-        self.sources = list(dict.fromkeys(step.source for step in self.steps))
+        self.steps = steps = recording.steps
         # Leave out a helper's temporary lists, or every one of its steps would count as a write.
-        outermost = [step for step in self.steps if step.caller is None]
-        self.main_arrays = {array for step in outermost for array in step.arrays if array.is_drawn}
-        self.writing = self.find(lambda step: any(c.array in self.main_arrays for c in step.writes))
+        self.main = {array for step in steps if not step.is_in_helper for array in step.arrays}
+        self.writing = self.find(lambda step: any(each.array in self.main for each in step.writes))
 
     def find(self, condition: Callable[[Step], object]) -> list[int]:
         """Return the numbers of the steps that meet a condition."""
@@ -31,52 +28,39 @@ class Replay:
     @cached_property
     def first_shown(self) -> int:
         """The step to open on: the one that failed, or wrapped around, or first wrote a cell."""
-        failure, last = self.recording.failure, len(self.steps) - 1
-        if failure:
-            return min(self.find(lambda step: step.failure is failure), default=last)
-        if self.recording.stopped:
-            return last
+        if self.recording.failure or self.recording.stopped:
+            return self.steps.index(self.recording.failed_at or self.steps[-1])
         surprising = self.find(lambda step: step.remarks)
-        outermost = [number for number in self.writing if self.steps[number].caller is None]
-        writing = outermost or self.writing
+        writing = [number for number in self.writing if not self.steps[number].is_in_helper]
         copying = [number for number in writing if self.steps[number].reads]
-        return (surprising or copying or writing or self.find(lambda step: step.reads) or [0])[0]
+        reading = self.find(lambda step: step.reads)
+        return (surprising or copying or writing or self.writing or reading or [0])[0]
 
     @cached_property
     def pinned(self) -> list[str]:
         """The names of the arrays that are always drawn: the most read, then the most written."""
-        reads = Counter({array.name: 0 for array in self.steps[0].arrays if array.is_drawn})
+        reads = Counter({array.name: 0 for array in self.steps[0].arrays})
         writes: Counter[str] = Counter()
         for step in self.steps:
             for counts, group in (reads, step.reads), (writes, step.writes):
-                for cells in group:
-                    if cells.array in self.main_arrays:
-                        counts[cells.array.name] += cells.positions.size
+                counts.update(cells.array.name for cells in group if cells.array in self.main)
         outputs = [name for name, _ in writes.most_common(MAX_PINNED)]
-        inputs: list[str] = []
-        for name, _ in reads.most_common():
-            is_minor = "." in name and len(inputs) > 0  # an attribute, such as boxes.corners
-            if name not in outputs and not is_minor:
-                inputs.append(name)
-        return [name for name in reads if name in inputs[:MAX_PINNED]] + outputs
+        inputs = [name for name, _ in reads.most_common() if name not in outputs][:MAX_PINNED]
+        return [name for name in reads if name in inputs] + outputs
 
-    def arrays_shown(self, number: int) -> list[Tracked]:
+    def arrays_shown(self, step: Step) -> list[Tracked]:
         """Return the pinned arrays, and those that the step touches or assigns."""
-        step = self.steps[number]
-        arrays = []
-        for name in self.pinned:
-            same_name = [array for array in step.arrays if array.name == name]
-            arrays += same_name[:1] + same_name[-1:]  # in a recursion, the outermost and innermost
-        arrays += step.names
-        arrays += [array for array, seen in step.arrays.items() if seen.title in step.assigned]
-        return [array for array in dict.fromkeys(arrays) if array.is_drawn]
+        by_name = {array.name: array for array in reversed(step.arrays)}  # the outermost of each
+        arrays = [by_name[name] for name in self.pinned if name in by_name] + list(step.names)
+        arrays += [array for array, seen in step.arrays.items() if seen.title in step.changed]
+        return [array for array in dict.fromkeys(arrays) if step.arrays[array].values.size]
 
     def last_touched(self, array: Tracked, number: int) -> Index:
         """Return the array's cell that was last read or written, up to this step, or else ()."""
         for step in self.steps[number::-1]:
             for cells in reversed(step.reads + step.writes):
                 if cells.array is array:
-                    return cells._replace(positions=cells.positions.flat[:1]).indices[0]
+                    return cells.first
         return ()
 
     @cached_property
@@ -88,11 +72,6 @@ class Replay:
             firsts.append(number if number - 1 in writing and not only_writes else firsts[-1])
         return firsts
 
-    def earlier_reads(self, number: int) -> list[Cells]:
-        """Return the cells that were read between the previous write and this step."""
-        earlier = self.steps[self.reads_from[number] : number]
-        return [cells for step in earlier for cells in step.reads]
-
     def step_for_cell(self, array: Tracked, cell: Index, now: int) -> int:
         """Return the last step that wrote a cell (or else read it). If `now` did, the next one."""
         shape = self.steps[now].arrays[array].values.shape
@@ -101,10 +80,10 @@ class Replay:
         earlier = [number for number in visits if number < now]
         return earlier[-1] if earlier and now not in visits else next_of(visits, now)
 
-    def step_for_line(self, source: Source, line: int, now: int) -> int:
-        """Return the next step on a line, which is counted from 0 at the `def`."""
-        visits = self.find(lambda step: step.source is source and source.first + line in step.lines)
-        return next_of(visits, now)
+    def step_for_line(self, line: int, now: int) -> int:
+        """Return the next step on a line of the function that is running."""
+        source = self.steps[now].source
+        return next_of(self.find(lambda step: step.source is source and line in step.lines), now)
 
     def step_for_key(self, key: str, skip_helpers: bool, now: int) -> int:
         """Return the step that a key leads to. Past its last stop, an arrow goes to the end."""

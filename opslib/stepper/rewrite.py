@@ -13,7 +13,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from opslib.stepper.callables import GENERATOR_FLAGS, Call
-from opslib.stepper.source import Definition, Source, dotted_name, source_of
+from opslib.stepper.source import Source, dotted_name, source_of
 
 HOOKS = "<the stepper's hooks>"  # a constant, since a variable would show in `locals()`
 
@@ -144,7 +144,7 @@ class Compiler:
         return code
 
 
-def functions_in(tree: ast.AST) -> list[tuple[str, Definition]]:
+def functions_in(tree: ast.AST) -> list[tuple[str, ast.FunctionDef | ast.Lambda]]:
     """Return each function at any depth, with the name that its code will have."""
-    found = [node for node in ast.walk(tree) if isinstance(node, Definition)]
+    found = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.Lambda)]
     return [(getattr(node, "name", "<lambda>"), node) for node in found]

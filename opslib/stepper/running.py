@@ -8,6 +8,7 @@ from opslib.ops.implementations import implementations_of
 from opslib.stepper.arguments import detached, protected
 from opslib.stepper.callables import Call, checked_call, module_of
 from opslib.stepper.hooks import Hooks
+from opslib.stepper.phrases import error_text
 from opslib.stepper.recorder import Recorder
 from opslib.stepper.steps import Recording
 from opslib.stepper.tracer import Tracer
@@ -33,25 +34,27 @@ def record(function: object, /, *args: object, **kwargs: object) -> Recording:
     if recording.steps:
         return recording
     if recording.failure:  # such as a missing argument, or an operator's refusal
-        raise OperatorError(recording.failure.text.removeprefix(f"{recording.failure.kind}: "))
+        raise OperatorError(recording.failure.split(": ", 1)[-1] + ".")
     raise OperatorError(f"step: {name} has run no line. {recording.stopped}".strip())
 
 
 def run(call: Call, tracer: Tracer) -> Recording:
     recorder = tracer.recorder
-    result = failure = None
+    recording = Recording(recorder.steps)
     try:
         with guarded(recorder.output, recorder.warn):
             result = run_traced(call, tracer.trace)
+        recording = Recording(recorder.steps, detached(result))
     except Refused as refusal:
         recorder.budget.stop(str(refusal))
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # also SystemExit, and TimeUp
-        failure = tracer.failure_of(error)
+        _, origin = tracer.origins.get(id(error), (error, None))
+        recording = Recording(recorder.steps, None, error_text(error), origin)
     if tracer.interrupt:
         raise tracer.interrupt
-    recorder.finish_step(None)  # if it was cut off
+    recorder.finish_step([])  # if it was cut off
     if recorder.budget.stopped:
         return Recording(recorder.steps, stopped=recorder.budget.stopped)
-    return Recording(recorder.steps, detached(result), failure)
+    return recording

@@ -1,19 +1,51 @@
 """What a recording holds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from opslib.draw.numbers import Numbers
-from opslib.ops.checks import Array, Index
-from opslib.stepper.arrays import Cells, Tracked
-from opslib.stepper.phrases import Phrase, write
+import numpy as np
+
+from opslib.ops.checks import Array, Index, Shape
+from opslib.ops.reshape import index_at
+from opslib.stepper.arrays import Tracked
+from opslib.stepper.phrases import Phrase
 from opslib.stepper.source import Source
 
 
-class Variable(NamedTuple):
-    value: Phrase
-    array: Tracked | None = None  # the array that it holds, or holds a part of
-    is_view: bool = False
+class Cells(NamedTuple):
+    """Some cells of a tracked array."""
+
+    array: Tracked
+    positions: Array
+    shape: Shape  # the array's at the time, since a list can grow
+    value: Phrase | None = None  # of a single cell or row, when it was read
+
+    @property
+    def indices(self) -> list[Index]:
+        axes = np.unravel_index(self.positions.ravel(), self.shape)
+        return list(zip(*(axis.tolist() for axis in axes), strict=True))
+
+    @property
+    def first(self) -> Index:
+        return index_at(int(self.positions.flat[0]), self.shape)
+
+    @property
+    def has_unwritten(self) -> bool:
+        unwritten = self.array.unwritten
+        return unwritten.size > 0 and bool(np.isin(self.positions, unwritten).any())
+
+
+def covered(group: Iterable[Cells], array: Tracked, shape: Shape) -> Array:
+    """Return a mask of the group's cells that lie in this array, which now has this shape."""
+    mask = np.zeros(shape, bool)
+    for cells in (each for each in group if each.array is array):
+        if cells.shape == shape:
+            mask.flat[cells.positions] = True
+        elif len(cells.shape) == len(shape):  # a list that has grown or shrunk since
+            indices = np.array(cells.indices)
+            mask[*indices[(indices < shape).all(axis=1)].T] = True
+    return mask
 
 
 class Snapshot(NamedTuple):
@@ -21,24 +53,7 @@ class Snapshot(NamedTuple):
 
     title: str
     values: Array
-    unwritten: Array  # the positions that still hold what np.empty left there
-
-
-class Clause(NamedTuple):
-    """A part of a sentence, with a value in it, such as "gets", 4, "from add"."""
-
-    verb: str
-    value: Phrase | None = None
-    ending: str = ""
-
-
-@dataclass(eq=False)
-class Failure:
-    """An exception, and the step that caught it."""
-
-    kind: str
-    text: str  # its kind and its message
-    caught_at: "Step | None" = field(default=None, repr=False)
+    unwritten: Array
 
 
 @dataclass(eq=False)
@@ -46,44 +61,31 @@ class Step:
     """One statement, and the state after it. A call to a helper cuts a statement into two steps."""
 
     source: Source
-    lines: range
-    caller: "Step | None" = field(repr=False)  # the step that called this function
+    lines: range  # counted from 0 at the `def`
+    stack: list[str]  # the names of the running functions, from the outermost
 
-    first_clause: Clause | None = None  # such as "gets 4 from add"
+    opening: Phrase = field(default_factory=list)  # such as "gets 4 from add"
     reads: list[Cells] = field(default_factory=list)
     writes: list[Cells] = field(default_factory=list)
-    assigned: list[str] = field(default_factory=list)
-    mutated: list[str] = field(default_factory=list)  # the same object, with other contents
+    changed: dict[str, bool] = field(default_factory=dict)  # for a variable: is it set anew?
     printed: str = ""
-    last_clause: Clause | None = None  # such as "returns 4" or "finds its condition true"
-    failure: Failure | None = None
+    ending: Phrase = field(default_factory=list)  # such as "returns 4" or "ends its loop"
+    raises: bool = False  # whether an exception begins here
     remarks: list[str] = field(default_factory=list)  # such as a warning, or that an index wraps
     outside: tuple[Tracked, Index] | None = None  # where an index that is out of range points
 
-    variables: dict[str, Variable] = field(default_factory=dict)
+    variables: dict[str, Phrase] = field(default_factory=dict)
     names: dict[Tracked, str] = field(default_factory=dict)  # what it calls the arrays it touches
     arrays: dict[Tracked, Snapshot] = field(default_factory=dict)
 
     @property
-    def line(self) -> int:
-        """The number that the picture shows, where the `def` is line 1."""
-        return self.lines.start - self.source.first + 1
-
-    @property
-    def stack(self) -> list["Step"]:
-        """The steps in progress, from the outermost function's to this one."""
-        return [*self.caller.stack, self] if self.caller else [self]
-
-    def text_of(self, name: str, numbers: Numbers) -> str:
-        """Return the text that shows a variable's value."""
-        value, array, is_view = self.variables[name]
-        if is_view and array in self.arrays:
-            return f"{write(value, numbers)} (a view of {self.arrays[array].title})"
-        return write(value, numbers)
+    def is_in_helper(self) -> bool:
+        return len(self.stack) > 1
 
 
 class Recording(NamedTuple):
     steps: list[Step]
     result: object = None
-    failure: Failure | None = None  # what the function raised
+    failure: str = ""  # what the function raised
+    failed_at: Step | None = None
     stopped: str = ""  # why the recording ended before the function did

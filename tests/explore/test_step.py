@@ -100,7 +100,7 @@ def test_a_click_goes_to_the_step_of_a_cell_or_a_line():
     stepper = explore.step(row_sums, X)
     assert "writes out[1] = 16.0" in after_click(stepper, "1", (1,))
     assert "reads x[0, 2] = 2" in after_click(stepper, "0", (0, 2))
-    assert "Line 2 of add returns 15" in after_click(stepper, "line", (1, 1))
+    assert "Line 7 writes out[0] = 15.0" in after_click(stepper, "line", (6,))
 
 
 OPERATORS = [
@@ -192,7 +192,7 @@ def test_awkward_data_is_drawn(function, x):
 
 def test_an_error_is_the_step_that_opens():
     stepper = explore.step(row_sums, X[:, :2])
-    assert said(stepper).endswith("That would be x[0, 2], outside its shape (2, 2).")
+    assert said(stepper).endswith("There is no x[0, 2].")
     assert ">[0, 2] is out of range<" in stepper.svg
     assert stepper.result is None
     refused = explore.step(opslib.infer_shape, (2, 3), (4, -1))

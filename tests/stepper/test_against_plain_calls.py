@@ -22,7 +22,7 @@ from tests.stepper import samples
 
 GLOBALS = ("counts", "log", "seen", "calls", "TABLE", "made_here")
 NUMBER = r"≈?[−-]?(?:\d+/\d+|\d+(?:\.\d+)?(?:e−?\d+)?|inf)|NaN|True|False"
-CELL = r"(?:outer(?:×\d+)? |old )?[\w.]+(?:\[[\d, ]+\])+"
+CELL = r"(?:outer |old )?[\w.]+(?:\[[\d, ]+\])+"
 SCALAR = (int, float, Fraction, np.number, np.bool_)
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")
 
@@ -132,9 +132,9 @@ def test_it_gives_and_prints_the_same(both):
     stepped, outcome, printed, _ = both
     assert not stepped.stopped
     if isinstance(outcome, BaseException):
-        assert stepped.failure.text == f"{type(outcome).__name__}: {outcome}".removesuffix(": ")
+        assert stepped.failure == f"{type(outcome).__name__}: {outcome}".removesuffix(": ")
     else:
-        assert (stepped.failure, repr(stepped.result)) == (None, repr(outcome))
+        assert (stepped.failure, repr(stepped.result)) == ("", repr(outcome))
     assert "".join(step.printed for step in stepped.steps) == printed
 
 
@@ -151,8 +151,8 @@ def is_written_as(text, value):
 
 
 def look_up(expression, names):
-    expression = expression.replace("outer ", "outer×1 ")
-    return eval(re.sub(r"outer×(\d+) (\w+)", r"hidden_\2[\1 - 1]", expression), {}, names)
+    """An "outer x" is that of the outermost call, in all the samples that write to one."""
+    return eval(re.sub(r"outer (\w+)", r"hidden_\1[-1]", expression), {}, names)
 
 
 def statements(recording):
@@ -160,7 +160,7 @@ def statements(recording):
     groups, latest = [], {}
     for number, step in enumerate(recording.steps):
         depth = len(step.stack)
-        if step.first_clause is None or not step.first_clause.verb.startswith("gets"):
+        if number == 0 or len(recording.steps[number - 1].stack) <= depth:
             latest[depth] = []
             groups.append(latest[depth])
         latest[depth].append(number)
@@ -198,11 +198,11 @@ def check_claims(told, visit, is_whole):
         elif verb == "returns" and re.fullmatch(NUMBER, rest):
             assert is_written_as(rest, *visit.returned), clause
     if visit.raised and is_whole and not isinstance(visit.raised[0], StopIteration):
-        assert any(clause.startswith(("raises", "leaves")) for clause in told), told
+        assert any(clause.startswith(("raises", "passes", "leaves")) for clause in told), told
 
 
 def check_nothing_is_left_out(steps, visit):
-    assigned = {name for step in steps for name in step.assigned}
+    assigned = {name for step in steps for name, is_set in step.changed.items() if is_set}
     for name in set(visit.own) - {"_"}:
         before, after = visit.before.get(name), visit.after[name]
         if isinstance(after, SCALAR) and repr(before) != repr(after):
@@ -227,10 +227,10 @@ def check_picture(arrays, visit):
 def test_each_sentence_and_picture_is_true_of_the_plain_call(both):
     stepped, _, _, visits = both
     replay, waiting = Replay(stepped), list(visits)
-    stepped_functions = {source.name for source in replay.sources}
+    stepped_functions = {step.source.name for step in stepped.steps}
     for group in statements(stepped):
         steps = [stepped.steps[number] for number in group]
-        wanted = (steps[0].source.name, steps[0].lines.start)
+        wanted = (steps[0].source.name, steps[0].source.first + steps[0].lines.start)
         while ((visit := waiting.pop(0)).function, visit.line) != wanted:
             code = linecache.getline(samples.__file__, visit.line).strip()
             has_no_step = code == "try:"

@@ -104,10 +104,10 @@ def test_pointing_lights_the_lines_of_a_cell_and_what_was_read_on_the_way_to_it(
             out[i] = best
 
     stepper = explore.step(row_maxima, X)
-    assert lit_by(stepper, "1", (1,)) == {("0", (1, 0)), ("0", (1, 2)), ("line", (0, 5))}
-    assert lit_by(stepper, "0", (0, 2)) == {("1", (0,)), ("line", (0, 4))}
+    assert lit_by(stepper, "1", (1,)) == {("0", (1, 0)), ("0", (1, 2)), ("line", (5,))}
+    assert lit_by(stepper, "0", (0, 2)) == {("1", (0,)), ("line", (4,))}
     assert lit_by(stepper, "0", (0, 1)) == set()
-    assert lit_by(stepper, "line", (0, 3)) == {("0", (0, 0)), ("0", (1, 0))}
+    assert lit_by(stepper, "line", (3,)) == {("0", (0, 0)), ("0", (1, 0))}
 
 
 def test_a_cell_that_is_read_and_then_overwritten_still_lights_where_it_went():

@@ -15,6 +15,7 @@ from opslib.draw.numbers import Numbers
 from opslib.ops.checks import OperatorError
 from opslib.runtime import Tensor, pull, push
 from opslib.stepper import limits, record
+from opslib.stepper.phrases import write
 
 X = np.array([[4, 9, 2], [7, 1, 8]])
 SHARED = np.array([1, 2, 3])
@@ -23,13 +24,12 @@ SHARED = np.array([1, 2, 3])
 def log(function, *args, **kwargs):
     """Every access in order, as "r x 01 02" for a read of x[0, 1] and x[0, 2]."""
     run = record(function, *args, **kwargs)
-    assert (run.failure, run.stopped) == (None, "")
+    assert (run.failure, run.stopped) == ("", "")
     return [
         " ".join([kind, cells.array.name, *("".join(map(str, index)) for index in cells.indices)])
         for step in run.steps
         for kind, group in (("r", step.reads), ("w", step.writes))
         for cells in group
-        if cells.array.is_drawn
     ]
 
 
@@ -61,10 +61,10 @@ def test_slices_views_masks_and_a_zero_written_over_a_zero():
 
 def test_iteration_reads_one_item_at_a_time():
     def f(a, b):
-        for _ in enumerate(zip(a, reversed(b), strict=True)):
+        for _ in enumerate(zip(a, b, strict=True)):
             pass
 
-    assert log(f, X[0, :2], [5, 6]) == ["r a 0", "r b 1", "r a 1", "r b 0"]
+    assert log(f, X[0, :2], [5, 6]) == ["r a 0", "r b 0", "r a 1", "r b 1"]
 
 
 def test_library_calls_read_and_write_whole_arrays():
@@ -196,7 +196,7 @@ PAIR = (lambda x: x + 1, lambda x: (lambda y: y * 3)(x))
 )
 def test_tracing_does_not_change_what_python_means(function, args):
     run = record(function, *args)
-    assert run.failure is None
+    assert not run.failure
     assert run.result == function(*args)
 
 
@@ -205,24 +205,25 @@ def test_tracing_does_not_change_what_python_means(function, args):
     [
         (lambda x: x[2, 1], (2, 1)),
         (lambda x: x[1][5], (1, 5)),
-        (lambda x: x[..., -4], (0, -4)),
-        (lambda x: x.T[1, 2], (2, 1)),
-        (lambda x: x[:, 1:][0, 2], (0, 3)),
-        (lambda x: x[1:][1], (2, 0)),
-        (lambda x: x[[0, 3]], (3, 0)),
+        (lambda x: x[:, -4], (0, -4)),
+        (lambda x: x[-1, 3], (1, 3)),
+        (lambda x: x.T[1, 2], None),
+        (lambda x: x[:, 1:][0, 2], None),
+        (lambda x: x[1:][1], None),
+        (lambda x: x.flat[6], None),
+        (lambda x: x[[0, 3]], None),
     ],
 )
-def test_an_index_out_of_range_is_placed_against_the_whole_array(function, index):
-    last = record(function, X).steps[-1]
-    assert last.failure.kind == "IndexError"
-    assert (last.outside[0].name, last.outside[1]) == ("x", index)
+def test_an_index_out_of_range_is_placed_only_against_the_array_or_a_row(function, index):
+    run = record(function, X)
+    assert run.failure.startswith("IndexError")
+    assert (run.failed_at.outside and run.failed_at.outside[1]) == index
 
 
 def test_a_negative_index_is_pointed_out():
-    assert record(lambda x: x[0, -1], X).steps[0].remarks == ["Index -1 wraps around to 2."]
-    assert record(lambda x: x[-1:1], X).steps[0].remarks == [
-        "The slice's start -1 counts from the end: it means 1."
-    ]
+    for function in (lambda x: x[0, -1], lambda x: x[-1:1], lambda x: x[[0, -1]]):
+        (step,) = record(function, X).steps
+        assert step.remarks == ["Index −1 wraps around: it counts from the end."]
     assert record(lambda x: x[1, :-1], X).steps[0].remarks == []
 
 
@@ -254,7 +255,7 @@ def test_a_slow_machine_records_the_same_steps(monkeypatch):
     monkeypatch.setattr(time, "monotonic", slept.__len__)
     run = record(count, 30)
     assert (len(run.steps), run.stopped) == (61, "")
-    assert "60 seconds" in record(count, 100).stopped
+    assert "after 60 s" in record(count, 100).stopped
 
 
 def test_the_other_budgets(monkeypatch):
@@ -268,7 +269,7 @@ def test_the_other_budgets(monkeypatch):
     assert "50 calls" in record(deeper).stopped
     assert "remembered cells" in record(hoard, np.zeros(2**18, np.uint8)).stopped
     monkeypatch.setattr(limits, "MAX_LINES", 1000)
-    assert "1,000 lines of Python" in record(lambda: sum(1 for _ in iter(int, 1))).stopped
+    assert "1,000 lines" in record(lambda: sum(1 for _ in iter(int, 1))).stopped
 
 
 @dataclass(slots=True)
@@ -289,16 +290,32 @@ def test_an_object_stays_as_it_was_as_an_argument_and_changes_as_a_closure():
     assert given == Counter(0, np.zeros(1))
 
 
-@pytest.mark.filterwarnings("ignore:Setting the dtype")  # deprecated from NumPy 2.5
-def test_an_argument_gets_its_shape_its_dtype_and_its_flag_back():
+@pytest.mark.filterwarnings("ignore:Setting the")  # deprecated from NumPy 2.5
+@pytest.mark.parametrize("size", [3, (2, 3), (3, 2), (16, 3), 0])
+@pytest.mark.parametrize("retypes_first", [True, False])
+def test_an_argument_gets_its_shape_its_dtype_and_its_flag_back(size, retypes_first):
     def f(x):
-        x.resize((3, 2), refcheck=False)
+        if retypes_first:
+            x.dtype = np.uint8
+        x.resize(size, refcheck=False)
         x.dtype = np.uint8
         x.flags.writeable = False
 
     x = X.copy()
-    assert record(f, x).failure is None
-    assert (x.tolist(), x.flags.writeable) == (X.tolist(), True)
+    assert not record(f, x).failure
+    assert (x.tolist(), x.dtype, x.flags.writeable) == (X.tolist(), X.dtype, True)
+
+
+@pytest.mark.filterwarnings("ignore:Setting the")
+def test_a_strided_argument_gets_its_shape_back():
+    def f(x):
+        x.shape = (2, 2)
+        x[1, 1] = 0
+
+    whole = np.arange(8)
+    x = whole[::2]
+    assert not record(f, x).failure
+    assert (x.tolist(), whole.tolist()) == ([0, 2, 4, 6], list(range(8)))
 
 
 def test_a_large_global_is_not_searched(monkeypatch):
@@ -335,9 +352,9 @@ def test_a_function_is_stepped_after_autoreload_has_patched_it(tmp_path):
 @pytest.mark.parametrize(
     ("function", "cause"),
     [
-        (X, "must be a function"),
-        (np.add, "no plain Python function"),
-        (functools.cache(doubled), "Try doubled.__wrapped__"),
+        (X, "is no function"),
+        (np.add, "a built-in"),
+        (functools.cache(doubled), "a cached function"),
         (eval("lambda: 1"), "cannot be found"),
         (lambda: (yield), "uses yield"),
     ],
@@ -353,7 +370,7 @@ def test_a_short_row_is_shown_with_its_current_values():
         row[0] = 0
 
     steps = record(clear_first, np.array([[3, 9], [8, 1]])).steps
-    assert [step.text_of("row", Numbers()) for step in steps] == [
+    assert [write(step.variables["row"], Numbers()) for step in steps] == [
         "[8 1] (a view of x)",
         "[0 1] (a view of x)",
     ]

@@ -16,7 +16,7 @@ from opslib.stepper.replay import Replay
 from opslib.stepper.sentence import sentence
 from tests.stepper import samples
 
-WRAPS = " The value {} does not fit in uint8, so it wraps around to {}."
+WRAPS = " The value {} does not fit in uint8, so it wraps around."
 
 
 def story(function, *args, **kwargs):
@@ -26,7 +26,7 @@ def story(function, *args, **kwargs):
     return [text.partition(". ")[2] for text in told]
 
 
-def test_a_line_that_raises_sets_nothing_and_its_handler_is_named():
+def test_a_line_that_raises_sets_nothing_and_its_handler_follows():
     def f(a):
         t = 6.0
         try:
@@ -36,8 +36,8 @@ def test_a_line_that_raises_sets_nothing_and_its_handler_is_named():
 
     assert story(f, 0) == [
         "Line 2 sets t = 6.0.",
-        "Line 4 raises ZeroDivisionError: division by zero. It is caught at line 5.",
-        "Line 5 catches the ZeroDivisionError.",
+        "Line 4 raises ZeroDivisionError: division by zero.",
+        "Line 5 catches the exception.",
         "Line 6 sets t = 1.",
     ]
 
@@ -55,7 +55,7 @@ def test_the_line_that_raised_opens_even_after_a_finally():
     )
 
 
-def test_each_exception_keeps_its_name_while_another_is_caught():
+def test_an_exception_is_followed_out_of_a_helper_that_catches_another():
     def helper():
         try:
             return 1 / 0
@@ -72,11 +72,10 @@ def test_each_exception_keeps_its_name_while_another_is_caught():
             raise
 
     assert story(f)[-4:] == [
-        "Line 3 gets the ZeroDivisionError from helper.",
-        "Line 4 does not catch the ZeroDivisionError.",
-        "Line 6 catches the ZeroDivisionError.",
-        "Line 7 raises the ZeroDivisionError again. "
-        "The call ends with ZeroDivisionError: division by zero.",
+        "Line 3 passes the exception on.",
+        "Line 4 does not catch the exception.",
+        "Line 6 catches the exception.",
+        "Line 7 passes the exception on. The call ends with ZeroDivisionError: division by zero.",
     ]
 
 
@@ -138,14 +137,14 @@ def test_numbers_have_no_invented_digits_and_differ_if_they_differ(x, told):
 
 def test_a_cell_of_nested_lists_is_named_as_it_must_be_typed():
     assert story(lambda x: x[1][0], [[4], [7]]) == ["Line 1 reads x[1][0] = 7 and returns 7."]
-    assert "That would be x[1][1], outside" in story(lambda x: x[1][1], [[4], [7]])[0]
+    assert "There is no x[1][1]." in story(lambda x: x[1][1], [[4], [7]])[0]
 
 
 @pytest.mark.parametrize(
     ("key", "value", "remark"),
     [
-        (0, np.array(-200), WRAPS.format("−200", 56)),
-        (..., np.array([7, 300]), WRAPS.format(300, 44)),
+        (0, np.array(-200), WRAPS.format("−200")),
+        (..., np.array([7, 300]), WRAPS.format(300)),
         (0, np.int64(255), ""),
     ],
 )
@@ -167,16 +166,15 @@ def test_it_opens_on_a_warning():
     assert "returns 44. It gives a RuntimeWarning: overflow" in repr(stepper)
 
 
-def test_a_long_statement_is_one_step_and_a_loop_on_one_line_has_one_for_each_round():
+def test_a_long_statement_is_one_step_and_so_is_a_loop_on_one_line():
     def f(x):
         total = sum(
             [value for value in x],  # noqa: C416
         )
         while total > 2: total -= 2  # noqa: E701  # fmt: skip
 
-    assert story(f, [1, 4])[:3] == [
+    assert story(f, [1, 4]) == [
         "Line 2 reads x[0] = 1, x[1] = 4 and sets total = 5.",
-        "Line 5 sets total = 3.",
         "Line 5 sets total = 1.",
     ]
 
@@ -187,6 +185,14 @@ def test_an_annotation_need_not_be_imported():
         return values[0]
 
     assert explore.step(f, [3]).result == 3
+
+
+def test_a_list_that_loses_a_cell_or_is_given_text_is_said_to_change():
+    def f(x):
+        del x[0]
+        x[0] = "a"
+
+    assert story(f, [4, 7]) == ["Line 2 changes x to [7].", "Line 3 changes x to ['a']."]
 
 
 def test_a_cell_of_np_empty_is_not_given_a_value():
