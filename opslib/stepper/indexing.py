@@ -35,9 +35,10 @@ class Indexed:
 
     def __setitem__(self, key: object, new: object) -> None:
         _, cells = self.run(key, lambda: operator.setitem(self.value, key, new))
-        # A list that gets a row may change its shape, so its writes are found later.
-        if cells and self.recorder.step and not (is_row(self.value) and is_row(new)):
-            self.recorder.read(self.recorder.variables.locate(new))
+        self.recorder.read(self.recorder.variables.locate(new))
+        # Such a list may have another shape now, so its writes are found when the step ends.
+        may_reshape = is_row(self.value) and (is_row(new) or isinstance(key, slice))
+        if cells and self.recorder.step and not may_reshape:
             self.recorder.write(cells)
             self.recorder.step.remarks += wrapped_value(new, cells.array.values.dtype)
 

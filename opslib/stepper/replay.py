@@ -45,7 +45,9 @@ class Replay:
             for counts, group in (reads, step.reads), (writes, step.writes):
                 counts.update(cells.array.name for cells in group if cells.array in self.main)
         outputs = [name for name, _ in writes.most_common(MAX_PINNED)]
-        inputs = [name for name, _ in reads.most_common() if name not in outputs][:MAX_PINNED]
+        inputs = [name for name, _ in reads.most_common() if name not in outputs]
+        # An attribute, such as boxes.corners, is drawn only when it is touched.
+        inputs = [name for name in inputs if "." not in name][:MAX_PINNED]
         return [name for name in reads if name in inputs] + outputs
 
     def arrays_shown(self, step: Step) -> list[Tracked]:

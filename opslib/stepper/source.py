@@ -25,7 +25,7 @@ class Source:
     name: str
     first: int  # the number of line 0 in its file or cell
     lines: list[str]
-    statements: dict[int, Statement]  # by line
+    statements: dict[int, Statement]  # by line. `try:` does nothing, and has none
 
 
 def source_of(definition: ast.FunctionDef | ast.Lambda, file: list[str]) -> Source:
@@ -37,7 +37,7 @@ def source_of(definition: ast.FunctionDef | ast.Lambda, file: list[str]) -> Sour
         return Source("lambda", first, lines, dict.fromkeys(body.lines, body))
     statements: dict[int, Statement] = {}
     for node in (node for statement in definition.body for node in ast.walk(statement)):
-        if isinstance(node, STATEMENTS) and not isinstance(node, ast.Try):  # `try:` does nothing
+        if isinstance(node, STATEMENTS) and not isinstance(node, ast.Try | ast.TryStar):
             statement = statement_of(node, first)
             statements = dict.fromkeys(statement.lines, statement) | statements
     return Source(definition.name, first, lines, statements)
