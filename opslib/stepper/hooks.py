@@ -20,11 +20,10 @@ T = TypeVar("T")
 
 INSPECT_THEIR_CALLER = (super, locals, globals, vars, dir, eval, exec)
 # The library functions and methods that are given an array or a list, but read none of its cells.
-READ_NO_CELL = {"len", "type", "isinstance", "id", "bool", "iter", "map", "filter"}
+READ_NO_CELL = {"len", "type", "isinstance", "id", "bool", "iter", "map", "filter", "asarray"}
 READ_NO_CELL |= {"shape", "ndim", "size", "dim", "numel", "stride", "is_contiguous", "setflags"}
 READ_NO_CELL |= {"zeros_like", "ones_like", "full_like", "empty_like", "fill", "fill_", "zero_"}
 READ_NO_CELL |= {"append", "extend", "insert", "pop", "clear", "shares_memory", "may_share_memory"}
-READ_NO_CELL |= {"asarray"}
 
 
 class Hooks:

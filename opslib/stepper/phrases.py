@@ -98,7 +98,7 @@ def printable(text: str, most_letters: int | None = None) -> str:
 
 def error_text(error: BaseException) -> str:
     try:
-        message = printable(str(error), MAX_MESSAGE).strip().rstrip(".")
+        message = printable(str(error), MAX_MESSAGE).strip()
     except Exception:  # a learner's own `__str__`
         message = ""
     return f"{type(error).__name__}: {message}".removesuffix(": ")

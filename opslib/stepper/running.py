@@ -34,7 +34,7 @@ def record(function: object, /, *args: object, **kwargs: object) -> Recording:
     if recording.steps:
         return recording
     if recording.failure:  # such as a missing argument, or an operator's refusal
-        raise OperatorError(recording.failure.split(": ", 1)[-1] + ".")
+        raise OperatorError(recording.failure.split(": ", 1)[-1])
     raise OperatorError(f"step: {name} has run no line. {recording.stopped}".strip())
 
 

@@ -28,7 +28,7 @@ def sentence(recording: Recording, number: int, numbers: Numbers) -> str:
         array, index = step.outside
         parts.append(f"There is no {step.names[array]}{array.subscript(index)}.")
     if is_last and recording.failure and recording.failed_at is not step:
-        parts.append(f"The call ends with {recording.failure}.")
+        parts.append(f"The call ends with {recording.failure.rstrip('.')}.")
     return " ".join(parts)
 
 

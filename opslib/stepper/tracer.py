@@ -112,7 +112,7 @@ class Tracer:
             step.ending = ["passes the exception on"]
         else:
             self.origins[id(error)] = (error, step)
-            step.raises, step.ending = True, [f"raises {error_text(error)}"]
+            step.raises, step.ending = True, [f"raises {error_text(error).rstrip('.')}"]
 
     def on_return(self, frame: FrameType, value: object) -> None:
         """End the function's last step. Python also reports a return when the function raises."""

@@ -99,11 +99,14 @@ class Variables:
             self.empties[id(array)] = array
 
     def read(self, assigned: Collection[str], written: Collection[Tracked] = ()) -> dict[str, bool]:
-        """Read the innermost function's variables, and return `Step.changed`."""
+        """Read the innermost function's variables, and the globals that it has just assigned.
+
+        Return those that differ, as `Step.changed` holds them. An array in `written` is left out.
+        """
         scope = self.stack[-1]
         old_values, old_phrases, module = scope.values, scope.phrases, scope.frame.f_globals
-        values = {name: module[name] for name in assigned if name in module}  # after `global`
-        values |= scope.frame.f_locals
+        values = dict(scope.frame.f_locals)
+        values |= {name: module[name] for name in assigned if name not in values and name in module}
         values.pop("_", None)
         located = {}
         for name, value in values.items():

@@ -195,6 +195,13 @@ def test_a_list_that_loses_a_cell_or_is_given_text_is_said_to_change():
     assert story(f, [4, 7]) == ["Line 2 changes x to [7].", "Line 3 changes x to ['a']."]
 
 
+def test_a_global_of_the_same_name_does_not_reorder_the_variables():
+    def f():
+        first, half = 1, 2  # noqa: RUF059, F841
+
+    assert story(f) == ["Line 2 sets first = 1, half = 2."]
+
+
 def test_a_cell_of_np_empty_is_not_given_a_value():
     def f():
         out = np.empty(2)
