@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from opslib.ops.checks import Array, Index
+from opslib.ops.checks import Index
 from opslib.stepper.arrays import all_positions, memory_of
 from opslib.stepper.lists import NO_CELL, is_row
 from opslib.stepper.phrases import describe
@@ -86,7 +86,7 @@ def wrapped_indices(parts: tuple[object, ...]) -> Iterator[str]:
 
 def wrapped_value(new: object, dtype: np.dtype[Any]) -> Iterator[str]:
     """Yield a sentence if a value that was stored is too large or too small for an integer type."""
-    given: Array | None = np.asarray(new) if np.isscalar(new) else memory_of(new)
+    given = np.asarray(new) if np.isscalar(new) else memory_of(new)
     if given is not None and given.dtype.kind in "iuf" and dtype.kind in "iu":
         for value in given[(given < np.iinfo(dtype).min) | (given > np.iinfo(dtype).max)][:1]:
             fate = "is lost" if given.dtype.kind == "f" else "wraps around"

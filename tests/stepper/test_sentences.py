@@ -197,7 +197,7 @@ def test_a_list_that_loses_a_cell_or_is_given_text_is_said_to_change():
 
 def test_a_global_of_the_same_name_does_not_reorder_the_variables():
     def f():
-        first, half = 1, 2  # noqa: RUF059, F841
+        first, half = 1, 2  # noqa: F841
 
     assert story(f) == ["Line 2 sets first = 1, half = 2."]
 
