@@ -62,7 +62,9 @@ def find_row(wanted: Any, items: Any, positions: Array) -> Array | None:
     """Return the positions of a list or one of its rows. A list has no address, but an identity."""
     if items is wanted:
         return positions[: len(items)]
-    for row, its_positions in zip(items, positions if positions.ndim > 1 else (), strict=False):
-        if is_row(row) and (found := find_row(wanted, row, its_positions)) is not None:
-            return found
+    if positions.ndim > 1 and is_row(items):
+        for i, row in enumerate(items[: len(positions)]):
+            may_hold = row is wanted or positions.ndim > 2
+            if may_hold and (found := find_row(wanted, row, positions[i])) is not None:
+                return found
     return None

@@ -48,8 +48,9 @@ def statement_of(node: Any, first: int) -> Statement:
     header = [part for part in ast.iter_child_nodes(node) if not isinstance(part, STATEMENTS)]
     ends = [getattr(part, "end_lineno", start) for each in header for part in ast.walk(each)]
     lines = range(start - first, max([start, *ends]) + 1 - first)
-    block = getattr(node, "body", None)
-    body = range(block[0].lineno - first, block[-1].end_lineno + 1 - first) if block else range(0)
+    body = range(0)
+    if block := getattr(node, "body", None):
+        body = range(block[0].lineno - first, block[-1].end_lineno + 1 - first)
     targets = [node.target] if hasattr(node, "target") else getattr(node, "targets", [])
     assigns = [dotted_name(part) for each in targets for part in ast.walk(each) if is_stored(part)]
     return Statement(type(node), lines, body, tuple(assigns))

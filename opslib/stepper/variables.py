@@ -61,9 +61,10 @@ class Variables:
         if not (is_row(value) or is_array(value)):
             return None
         own = self.known.get(id(value))
-        # Once a list is put into another, it is a row of that one.
-        others = [] if own and is_array(value) else [a for a in self.arrays() if a is not own]
-        for array in [*others, own] if own else others:
+        candidates = [array for array in self.arrays() if array is not own]
+        if own:  # once a list is put into another, it is a row of that one
+            candidates = [*candidates, own] if is_row(value) else [own]
+        for array in candidates:
             if (positions := array.positions_of(value)) is not None:
                 return Cells(array, positions, array.values.shape)
         return None
