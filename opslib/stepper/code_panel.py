@@ -75,7 +75,8 @@ class CodePanel:
     def draw_listing(self, picture: Picture, step: Step) -> None:
         """A function that is too long scrolls by half the listing at a time."""
         source, current, half = step.source, step.lines.start, max(self.lines // 2, 1)
-        start = max(min((current - half // 2) // half * half, len(source.lines) - self.lines), 0)
+        wanted = (current - half // 2) // half * half
+        start = max(min(wanted, len(source.lines) - self.lines), 0)
         shown = range(len(source.lines))[start : start + self.lines]
         if len(shown) < len(source.lines):
             note = f"lines {shown.start + 1} to {shown.stop} of {len(source.lines)}"

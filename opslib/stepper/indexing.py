@@ -34,8 +34,8 @@ class Indexed:
         return result
 
     def __setitem__(self, key: object, new: object) -> None:
-        _, cells = self.run(key, lambda: operator.setitem(self.value, key, new))
         self.recorder.read(self.recorder.variables.locate(new))
+        _, cells = self.run(key, lambda: operator.setitem(self.value, key, new))
         # Such a list may have another shape now, so its writes are found when the step ends.
         may_reshape = is_row(self.value) and (is_row(new) or isinstance(key, slice))
         if cells and self.recorder.step and not may_reshape:

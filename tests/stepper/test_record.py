@@ -119,6 +119,13 @@ def test_a_list_fills_row_by_row_and_rows_that_are_one_list_change_together():
     assert [held[n] for n in (3, 5, 6)] == [[[7]], [[7], [""]], [[7], [8]]]
 
 
+def test_a_row_that_is_put_into_a_list_is_written_and_not_read():
+    def f(rows):
+        rows[0] = (4, 5)
+
+    assert log(f, [(0, 1), (2, 3)]) == ["w rows 00 01"]
+
+
 def test_operators_show_their_loops_and_no_validation():
     assert log(opslib.argmax, X, 1, impl="loop") == [
         *["r x 00", "r x 01", "r x 02", "w winners 0", "r x 10", "r x 11", "r x 12", "w winners 1"]
