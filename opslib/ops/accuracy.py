@@ -1,21 +1,11 @@
 """Top-k accuracy: how often fewer than k classes rank ahead of the true one."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from opslib.ops.checks import (
-    Array,
-    OperatorError,
-    Shape,
-    as_array,
-    as_choice,
-    as_int,
-    wants_loop,
-)
-from opslib.ops.chunks import CELLS_AT_ONCE, Slices, chunks, find_first, slices
-from opslib.ops.implementations import declare_implementations
+from opslib.ops import checks
+from opslib.ops.checks import Array, OperatorError, Shape
+from opslib.ops.chunks import CELLS_AT_ONCE, chunks, find_first
 
 TIES = ("first", "last", "correct", "wrong")
 IGNORED = -1  # the rank of a sample that is left out
@@ -52,23 +42,20 @@ def accuracy_vectorized(scores: Array, labels: Array, ties: str) -> Array:
     classes = scores.shape[1]
     counter = np.min_scalar_type(classes)  # narrow integers add faster
     ranks = np.zeros(labels.shape, np.intp)
-    for samples in chunks(labels.shape, CELLS_AT_ONCE // classes):
-        for others in slices(classes, CELLS_AT_ONCE):
-            ahead = classes_ahead(scores_of(scores, samples), labels[samples], ties, others)
-            ranks[samples] += ahead.view(np.uint8).sum(axis=1, dtype=counter)
+    for rows, *pixels in chunks(labels.shape, CELLS_AT_ONCE // classes):
+        ahead = classes_ahead(scores[rows, :, *pixels], labels[rows, *pixels], ties)
+        ranks[rows, *pixels] = ahead.view(np.uint8).sum(axis=1, dtype=counter)
     return ranks
 
 
-def classes_ahead(scores: Array, labels: Array, ties: str, others: slice = slice(None)) -> Array:
-    """For N×C scores and N labels, flag the classes in `others` that rank above the true one."""
-    numbers = range(scores.shape[1])[others]
+def classes_ahead(scores: Array, labels: Array, ties: str) -> Array:
+    """For N×C scores and N labels, flag the classes that rank above the true one."""
     label = labels[:, None]
     true_score = np.take_along_axis(scores, label, axis=1)
-    ahead: Array = scores[:, others] > true_score
-    tied = scores[:, others] == true_score
-    self_ties = np.count_nonzero((numbers.start <= label) & (label < numbers.stop))
-    if np.count_nonzero(tied) > self_ties:
-        other = along_classes(np.arange(numbers.start, numbers.stop), scores.ndim)
+    ahead: Array = scores > true_score
+    tied = scores == true_score
+    if np.count_nonzero(tied) > labels.size:  # each true class ties with itself
+        other = along_classes(np.arange(scores.shape[1]), scores.ndim)
         ahead |= tied & wins_tie(other, label, ties)
     return ahead
 
@@ -97,15 +84,12 @@ def accuracy(
     or the "last" class ahead, or counts the tie as "correct" or "wrong". A sample labelled
     `ignore_index` is left out. A score of −inf masks a class: it ranks below every number.
     """
-    scores, labels = as_samples(scores, labels, k)
-    correct = counted = 0
-    for _, ranks in ranks_in_chunks(scores, labels, ties, ignore_index, impl):
-        correct += int(np.count_nonzero(is_hit(ranks, k)))
-        counted += int(np.count_nonzero(ranks != IGNORED))
+    ranks, hits = ranks_and_hits(scores, labels, k, ties, ignore_index, impl)
+    counted = int(np.count_nonzero(ranks != IGNORED))
     if counted == 0:
-        why = "every label is ignore_index" if labels.size else "scores is empty"
+        why = "every label is ignore_index" if ranks.size else "scores is empty"
         raise OperatorError(f"accuracy: there is no sample to count, because {why}.")
-    return correct / counted
+    return int(np.count_nonzero(hits)) / counted
 
 
 def ranks_and_hits(
@@ -117,108 +101,56 @@ def ranks_and_hits(
     impl: str = "vectorized",
 ) -> tuple[Array, Array]:
     """For each sample, its true class's rank (0 is best, −1 ignored), and whether it is a hit."""
-    scores, labels = as_samples(scores, labels, k)
-    ranks = np.zeros(labels.shape, np.intp)
-    for samples, found in ranks_in_chunks(scores, labels, ties, ignore_index, impl):
-        ranks[samples] = found
-    return ranks, is_hit(ranks, k)
+    scores = checks.as_array("accuracy", "scores", scores)
+    labels = checks.as_array("accuracy", "labels", labels)
+    labels = labels.reshape(check_shapes(scores.shape, labels.shape, k))
+    ties = checks.as_choice("accuracy", "ties", ties, TIES)
+    loop = checks.wants_loop("accuracy", impl, scores.size)
+    counted = counted_labels(labels, scores.shape[1], as_ignore_index("accuracy", ignore_index))
+    if scores.size and np.isnan(scores.max()):  # the quickest way to learn that there is a NaN
+        where = list(find_first(scores, np.isnan) or ())
+        raise OperatorError(
+            f"accuracy: scores{where} is NaN, which has no rank. To mask a class, use -inf."
+        )
 
-
-def is_hit(ranks: Array, k: int) -> Array:
-    return np.asarray((ranks != IGNORED) & (ranks < k))
-
-
-def ranks_in_chunks(
-    scores: Array, labels: Array, ties: str, ignore_index: int | None, impl: str
-) -> Iterator[tuple[Slices, Array]]:
-    """Check all the values, then yield the index and the ranks of each chunk of samples."""
-    ties = as_choice("accuracy", "ties", ties, TIES)
-    implementation = (
-        accuracy_loop if wants_loop("accuracy", impl, scores.size) else accuracy_vectorized
-    )
-    ignore_index = as_ignore_index("accuracy", ignore_index)
-    check_labels(labels, scores.shape[1], ignore_index)
-    check_scores(scores)
-    for samples in chunks(labels.shape, CELLS_AT_ONCE):
-        counted = is_counted(labels[samples], ignore_index)
-        true_classes = np.where(counted, labels[samples], 0).astype(np.intp)
-        ranks = implementation(scores_of(scores, samples), true_classes, ties)
-        yield samples, np.where(counted, ranks, IGNORED)
-
-
-def scores_of(scores: Array, samples: Slices) -> Array:
-    rows, *pixels = samples
-    return scores[rows, :, *pixels]
-
-
-def is_counted(labels: Array, ignore_index: int | None) -> Array:
-    if ignore_index is None:
-        return np.full(labels.shape, True)
-    return np.asarray(labels != np.int64(ignore_index))
-
-
-def as_samples(scores: ArrayLike, labels: ArrayLike, k: int) -> tuple[Array, Array]:
-    scores = as_array("accuracy", "scores", scores)
-    labels = as_array("accuracy", "labels", labels)
-    return scores, labels.reshape(check_shapes(scores.shape, labels.shape, k))
+    implementation = accuracy_loop if loop else accuracy_vectorized
+    ranks = implementation(scores, np.where(counted, labels, 0).astype(np.intp, copy=False), ties)
+    ranks[~counted] = IGNORED
+    return ranks, counted & (ranks < k)
 
 
 def as_ignore_index(op: str, ignore_index: object) -> int | None:
     if ignore_index is None:
         return None
     limits = np.iinfo(np.int64)
-    return as_int(op, "ignore_index", ignore_index, limits.min, limits.max)
+    return checks.as_int(op, "ignore_index", ignore_index, limits.min, limits.max)
 
 
 def check_shapes(scores: Shape, labels: Shape, k: int) -> Shape:
     """The shape of the samples. Labels may keep a class axis of size 1, but are never broadcast."""
     if len(scores) < 2:
-        raise OperatorError(
-            f"accuracy: scores has shape {scores}, but needs N×C or N×C×H×W. "
-            "One sample is 1×C, with a row of one label."
-        )
+        raise checks.wrong_shape("accuracy", "scores", scores, "N×C or N×C×H×W. One sample is 1×C")
     batch, classes, *pixels = scores
     samples = (batch, *pixels)
     if labels not in (samples, (batch, 1, *pixels)):
-        message = (
-            f"accuracy: labels has shape {labels}, but scores of shape {scores} need {samples}."
-        )
-        if labels == scores:
-            message += " If the labels are one-hot, take their argmax along axis 1."
-        raise OperatorError(message)
-    if as_int("accuracy", "k", k, 1) > classes:
+        advice = ". If they are one-hot, take their argmax along axis 1" if labels == scores else ""
+        rule = f"{samples} for scores of shape {scores}{advice}"
+        raise checks.wrong_shape("accuracy", "labels", labels, rule)
+    if checks.as_int("accuracy", "k", k, 1) > classes:
         raise OperatorError(
             f"accuracy: k is {k}, but there are only {classes} classes (along axis 1)."
         )
     return samples
 
 
-def check_labels(labels: Array, classes: int, ignore_index: int | None) -> None:
-    def is_bad(some: Array) -> Array:
-        is_class = (some >= 0) & (some < np.int64(classes)) & (some == np.floor(some))
-        return np.asarray(is_counted(some, ignore_index) & ~is_class)
-
-    where = find_first(labels, is_bad)
-    if where is None:
-        return
-    label = labels[where]
-    message = (
-        f"accuracy: labels{list(where)} is {label}, "
-        f"but a label is a whole number from 0 to {classes - 1}."
-    )
+def counted_labels(labels: Array, classes: int, ignore_index: int | None) -> Array:
+    """Flag the labels that are not ignored. Each of those must be a class."""
+    counted = np.full(labels.shape, True)
     if ignore_index is not None:
-        message += f" Only the label {ignore_index} is left out."
-    elif float(label).is_integer():
-        message += f" To leave such samples out, pass ignore_index={int(label)}."
-    raise OperatorError(message)
-
-
-def check_scores(scores: Array) -> None:
-    if scores.size and np.isnan(scores.max()):  # the quickest way to learn that there is a NaN
-        where = find_first(scores, np.isnan) or ()
-        raise OperatorError(
-            f"accuracy: scores{list(where)} is NaN, which has no rank. To mask a class, use -inf."
-        )
-
-
-declare_implementations(accuracy, loop=accuracy_loop, vectorized=accuracy_vectorized)
+        counted = labels != np.int64(ignore_index)
+    is_class = (labels >= 0) & (labels < np.int64(classes)) & (labels == np.floor(labels))
+    if (is_bad := counted & ~is_class).any():
+        where = checks.first_where(is_bad)
+        rule = f"a whole number from 0 to {classes - 1}, or ignore_index, which is {ignore_index}"
+        raise checks.must_be("accuracy", f"labels{list(where)}", labels[where], rule)
+    return counted

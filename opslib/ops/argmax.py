@@ -6,20 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from opslib.ops.checks import (
-    INDEX_BYTES,
-    Array,
-    OperatorError,
-    as_array,
-    as_axes,
-    as_choice,
-    as_flag,
-    as_int,
-    check_output,
-    wants_loop,
-)
+from opslib.ops import checks
+from opslib.ops.checks import INDEX_BYTES, Array, OperatorError
 from opslib.ops.chunks import chunks
-from opslib.ops.implementations import declare_implementations
 from opslib.ops.reduce import kept_shape
 
 TIES = ("first", "last")
@@ -50,37 +39,15 @@ def takes_lead(value: float, best: float, largest: bool, ties: str) -> bool:
 
 
 def argmax_vectorized(x: Array, axis: int, largest: bool, ties: str) -> Array:
-    if ties == "first" and scans_in_place(x, axis):
+    if ties == "first" and axis == x.ndim - 1 and x.flags.carray:  # NumPy then needs no copy
         return scan_rows(x, axis, largest, ties).squeeze(axis)
+    method, most = scan_rows, COMPARED_AT_ONCE
+    if abs(x.strides[axis]) >= FAR_APART * x.itemsize:
+        method, most = compare_planes, max(most, LEAST_PLANE * x.shape[axis])
     winners = np.empty(kept_shape(x.shape, (axis,)), np.intp)
-    most = COMPARED_AT_ONCE
-    if lie_far_apart(x, axis):
-        most = max(most, LEAST_PLANE * x.shape[axis])
     for chunk in chunks(x.shape, most, whole=(axis,)):
-        winners[chunk] = argmax_in_halves(x[chunk], axis, largest, ties)
+        winners[chunk] = method(x[chunk], axis, largest, ties)
     return winners.squeeze(axis)
-
-
-def scans_in_place(x: Array, axis: int) -> bool:
-    """Whether NumPy's argmax needs no copy: it wants unbroken, writeable rows of native numbers."""
-    return axis == x.ndim - 1 and x.flags.carray and x.dtype.isnative
-
-
-def lie_far_apart(x: Array, axis: int) -> bool:
-    return abs(x.strides[axis]) >= FAR_APART * x.itemsize
-
-
-def argmax_in_halves(x: Array, axis: int, largest: bool, ties: str) -> Array:
-    """Return the winners, with the axis kept. A long axis is searched one half at a time."""
-    if x.size <= COMPARED_AT_ONCE or x.shape[axis] <= 2:
-        method = compare_planes if lie_far_apart(x, axis) else scan_rows
-        return method(x, axis, largest, ties)
-    front, back = np.array_split(x, 2, axis)
-    front_winners = argmax_in_halves(front, axis, largest, ties)
-    back_winners = argmax_in_halves(back, axis, largest, ties) + front.shape[axis]
-    candidates = np.concatenate([front_winners, back_winners], axis)
-    best = argmax_in_halves(np.take_along_axis(x, candidates, axis), axis, largest, ties)
-    return np.take_along_axis(candidates, best, axis)
 
 
 def scan_rows(x: Array, axis: int, largest: bool, ties: str) -> Array:
@@ -111,18 +78,6 @@ def last_flag(flags: Array, axis: int) -> Array:
     later_axes = (1,) * (flags.ndim - 1 - axis)
     flagged = flags.view(np.uint8) * indices.reshape(length, *later_axes)
     return np.asarray(flagged.max(axis, keepdims=True), np.intp)
-
-
-def flat_winner(x: Array, largest: bool, ties: str) -> Array:
-    """Return the flat index of the whole array's winner. Flattening it at once could copy it."""
-    candidates = []
-    start = 0
-    for chunk in chunks(x.shape, COMPARED_AT_ONCE):
-        values = x[chunk].reshape(-1)
-        candidates.append(start + int(argmax_vectorized(values, 0, largest, ties)))
-        start += len(values)
-    values = x[np.unravel_index(candidates, x.shape)]
-    return np.array(candidates[argmax_vectorized(values, 0, largest, ties)], np.intp)
 
 
 def running_winners(values: Array, op: str, ties: str) -> list[int]:
@@ -165,33 +120,29 @@ def argmin(
     return find_extreme("argmin", x, axis, keepdims, ties, impl)
 
 
+argmin_loop, argmin_vectorized = argmax_loop, argmax_vectorized  # with largest=False
+
+
 def find_extreme(
     op: str, x: ArrayLike, axis: int | None, keepdims: bool, ties: str, impl: str
 ) -> Any:
-    x = as_array(op, "x", x)
+    x = checks.as_array(op, "x", x)
     if axis is not None:
-        axis = as_int(op, "axis", axis)
-    axes = as_axes(op, axis, x.shape)
-    keepdims = as_flag(op, "keepdims", keepdims)
-    ties = as_choice(op, "ties", ties, TIES)
+        axis = checks.as_int(op, "axis", axis)
+    axes = checks.as_axes(op, axis, x.shape)
+    keepdims = checks.as_flag(op, "keepdims", keepdims)
+    ties = checks.as_choice(op, "ties", ties, TIES)
     if any(x.shape[a] == 0 for a in axes):
         raise OperatorError(f"{op}: x has shape {x.shape}, and an empty axis has no winner.")
     kept = kept_shape(x.shape, axes)
-    check_output(op, kept, INDEX_BYTES)
-    loop = wants_loop(op, impl, x.size)
+    checks.check_output(op, kept, INDEX_BYTES)
 
-    implementation = argmax_loop if loop else argmax_vectorized
-    largest = op == "argmax"
+    implementation = argmax_loop if checks.wants_loop(op, impl, x.size) else argmax_vectorized
     if len(axes) == 1:
-        winners = implementation(x, axes[0], largest, ties)
-    elif loop or x.size <= COMPARED_AT_ONCE:
-        winners = implementation(x.reshape(-1), 0, largest, ties)
+        winners = implementation(x, axes[0], op == "argmax", ties)
     else:
-        winners = flat_winner(x, largest, ties)
+        winners = implementation(x.reshape(-1), 0, op == "argmax", ties)
     winners = winners.reshape(kept)
     if not keepdims:
         winners = winners.squeeze(axes)
     return winners[()]  # as in NumPy, a result with no axes is a scalar
-
-
-declare_implementations(argmax, argmin, loop=argmax_loop, vectorized=argmax_vectorized)

@@ -4,7 +4,8 @@ import math
 import operator
 import reprlib
 from collections.abc import Collection, Sequence
-from typing import Any, TypeAlias, TypeGuard
+from contextlib import suppress
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,7 +15,6 @@ Index: TypeAlias = tuple[int, ...]
 Shape: TypeAlias = tuple[int, ...]
 Ints: TypeAlias = int | Sequence[int]
 
-IMPLS = ("vectorized", "loop")
 MAX_OUTPUT_BYTES = 2**31
 MAX_LOOP_VISITS = 50_000_000
 MAX_RANK = 64  # NumPy's own
@@ -40,22 +40,24 @@ def brief(value: object) -> str:
     return reprlib.repr(value)
 
 
+def must_be(op: str, name: str, value: object, rule: str) -> OperatorError:
+    return OperatorError(f"{op}: {name} is {brief(value)}, but must be {rule}.")
+
+
+def wrong_shape(op: str, name: str, shape: Shape, rule: str) -> OperatorError:
+    return OperatorError(f"{op}: {name} has shape {shape}, but needs {rule}.")
+
+
+def check_limit(op: str, what: str, amount: float, limit: int, advice: str = "") -> None:
+    """Refuse an amount above its limit. `what` holds a {} for the amount."""
+    if amount > limit:
+        cause = what.replace("{}", f"{int(amount):,}")
+        raise OperatorError(f"{op}: {cause}, above the limit of {limit:,}. {advice}".strip())
+
+
 def first_where(mask: Array) -> Index:
     index = np.unravel_index(np.argmax(mask), mask.shape)
     return tuple(int(i) for i in index)
-
-
-def may_hold_arrays(value: object, depth: int) -> TypeGuard[Sequence[object]]:
-    """Whether it is a list or tuple with anything but plain numbers in it."""
-    if not isinstance(value, list | tuple) or depth == MAX_RANK:
-        return False
-    return not set(map(type, value)) <= {bool, int, float}
-
-
-def has_masked_cells(value: object, depth: int = 0) -> bool:
-    if may_hold_arrays(value, depth):
-        return any(has_masked_cells(entry, depth + 1) for entry in value)
-    return isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value)
 
 
 def is_tensor(value: object) -> bool:
@@ -63,7 +65,7 @@ def is_tensor(value: object) -> bool:
     return hasattr(type(value), "detach") and hasattr(type(value), "__array__")
 
 
-def to_numpy(value: Any) -> Array:
+def to_numpy(value: object) -> Array:
     """`np.asarray`, which also takes torch tensors that require grad or are bfloat16.
 
     The array shares a tensor's memory and strides. bfloat16 is copied to float32, which is exact.
@@ -74,17 +76,24 @@ def to_numpy(value: Any) -> Array:
 def without_torch(value: Any, depth: int = 0) -> object:
     if may_hold_arrays(value, depth):
         return [without_torch(entry, depth + 1) for entry in value]
-    if not is_tensor(value):
-        return value
-    tensor = value.detach()
-    if str(tensor.dtype) == "torch.bfloat16":  # NumPy has no such type
-        tensor = tensor.float()
-    return np.asarray(tensor)
+    if is_tensor(value):
+        is_bfloat16 = str(value.dtype) == "torch.bfloat16"  # NumPy has no such type
+        return np.asarray(value.detach().float() if is_bfloat16 else value.detach())
+    return value
 
 
-def refuse_masked(op: str, name: str, value: object) -> None:
+def may_hold_arrays(value: Any, depth: int) -> bool:
+    """Whether it is a list or tuple with anything but plain numbers in it."""
+    is_list = isinstance(value, list | tuple) and depth < MAX_RANK
+    return is_list and not set(map(type, value)) <= {bool, int, float}
+
+
+def refuse_masked(op: str, name: str, value: Any, depth: int = 0) -> None:
     """np.asarray drops a mask without a word, and the hidden values would then count."""
-    if has_masked_cells(value):
+    if may_hold_arrays(value, depth):
+        for entry in value:
+            refuse_masked(op, name, entry, depth + 1)
+    elif isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         raise OperatorError(
             f"{op}: {name} has masked cells, but the mask would be ignored. "
             "Say what they count as, with the masked array's .filled(value)."
@@ -100,32 +109,20 @@ def as_array(op: str, name: str, value: object) -> Array:
     except (TypeError, RuntimeError) as error:
         raise OperatorError(f"{op}: {name} cannot become a NumPy array. {error}") from None
     if array.dtype.kind not in REAL_KINDS:
+        contents = "text" if array.dtype.kind in "UST" else f"values of dtype {array.dtype}"
         raise OperatorError(
-            f"{op}: {name} holds {contents_of(array.dtype)}, "
+            f"{op}: {name} holds {contents}, "
             "but needs real numbers: bools, integers of up to 64 bits, or floats."
         )
     return array
 
 
-def contents_of(dtype: DType) -> str:
-    if dtype.kind in "UST":
-        return "text"
-    if dtype.kind == "c":
-        return "complex numbers"
-    return f"values of dtype {dtype}"
-
-
 def as_number_type(op: str, dtype: Any) -> DType:
-    refusal = OperatorError(
-        f"{op}: dtype is {brief(dtype)}, but must be a bool, integer or float type."
-    )
-    try:
+    with suppress(TypeError, ValueError, SyntaxError):  # NumPy parses text with commas as Python
         found: DType = np.dtype(dtype)
-    except (TypeError, ValueError, SyntaxError):  # NumPy parses text with commas as Python
-        raise refusal from None
-    if found.kind not in REAL_KINDS:
-        raise refusal
-    return found
+        if found.kind in REAL_KINDS:
+            return found
+    raise must_be(op, "dtype", dtype, "a bool, integer or float type")
 
 
 def float_types(x: Array) -> tuple[DType, DType]:
@@ -135,33 +132,21 @@ def float_types(x: Array) -> tuple[DType, DType]:
     return working, result
 
 
-def integer_or_none(value: Any) -> int | None:
-    if isinstance(value, bool | np.bool_):
-        return None
-    try:
-        return operator.index(value)
-    except TypeError:
-        return None
-
-
-def as_int(
-    op: str, name: str, value: object, low: int | None = None, high: int | None = None
-) -> int:
+def as_int(op: str, name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
     refuse_masked(op, name, value)
-    number = integer_or_none(value)
+    number = None
+    if not isinstance(value, bool | np.bool_):
+        with suppress(TypeError):
+            number = operator.index(value)
     if number is None:
-        message = f"{op}: {name} is {brief(value)}, but must be an integer."
-        if isinstance(value, float) and value.is_integer():
-            message += " To divide, use // instead of /."
-        raise OperatorError(message)
-    if number.bit_length() > MAX_INTEGER_BITS:
-        raise OperatorError(
-            f"{op}: {name} is an integer of {number.bit_length():,} bits, far above any limit."
-        )
+        is_whole = isinstance(value, float) and value.is_integer()
+        advice = ". To divide, use // instead of /" if is_whole else ""
+        raise must_be(op, name, value, f"an integer{advice}")
+    check_limit(op, name + " is an integer of {} bits", number.bit_length(), MAX_INTEGER_BITS)
     if low is not None and number < low:
-        raise OperatorError(f"{op}: {name} is {number}, but must be at least {low}.")
-    if high is not None and number > high:
-        raise OperatorError(f"{op}: {name} is {number:,}, above the limit of {high:,}.")
+        raise must_be(op, name, number, f"at least {low}")
+    if high is not None:
+        check_limit(op, name + " is {}", number, high)
     return number
 
 
@@ -173,39 +158,33 @@ def as_ints(
     has_axes = bool(getattr(value, "shape", ())) and hasattr(value, "__len__")  # a torch tensor too
     if is_text or not (isinstance(value, Sequence) or has_axes):
         return (as_int(op, name, value, low, high),)
-    if len(value) > MAX_RANK:
-        raise OperatorError(
-            f"{op}: {name} has {len(value):,} entries, above the limit of {MAX_RANK}."
-        )
+    check_limit(op, name + " has {} entries", len(value), MAX_RANK)
     return tuple(as_int(op, f"{name}[{i}]", entry, low, high) for i, entry in enumerate(value))
 
 
 def as_pair(op: str, name: str, value: object, low: int, high: int) -> tuple[int, int]:
     sides = as_ints(op, name, value, low, high)
     if len(sides) not in (1, 2):
-        raise OperatorError(f"{op}: {name} is {brief(value)}, but must be n or (height, width).")
+        raise must_be(op, name, value, "n or (height, width)")
     return sides[0], sides[-1]
 
 
 def as_positive(op: str, name: str, value: object) -> float:
     number = as_array(op, name, value)
     if number.ndim or number.dtype == bool or not 0 < number < math.inf:
-        raise OperatorError(
-            f"{op}: {name} is {brief(value)}, but must be one positive, finite number."
-        )
+        raise must_be(op, name, value, "one positive, finite number")
     return float(number)
 
 
 def as_flag(op: str, name: str, value: object) -> bool:
     if not isinstance(value, int | np.integer | np.bool_) or value not in (0, 1):
-        raise OperatorError(f"{op}: {name} is {brief(value)}, but must be True or False.")
+        raise must_be(op, name, value, "True or False")
     return bool(value)
 
 
 def as_choice(op: str, name: str, value: object, options: Collection[str]) -> str:
     if not isinstance(value, str) or value not in options:
-        listed = ", ".join(map(repr, options))
-        raise OperatorError(f"{op}: {name} is {brief(value)}, but must be one of {listed}.")
+        raise must_be(op, name, value, "one of " + ", ".join(map(repr, options)))
     return value
 
 
@@ -233,12 +212,10 @@ def as_axes(op: str, axis: object, shape: Shape) -> Shape:
 
 def wants_loop(op: str, impl: object, visits: float) -> bool:
     """Whether `impl` asks for the loop, which is refused if it would visit too many cells."""
-    loop = as_choice(op, "impl", impl, IMPLS) == "loop"
-    if loop and visits > MAX_LOOP_VISITS:
-        raise OperatorError(
-            f"{op}: the loop would visit {int(visits):,} cells, above the limit of "
-            f'{MAX_LOOP_VISITS:,}. Use impl="vectorized", or a smaller input.'
-        )
+    loop = as_choice(op, "impl", impl, ("vectorized", "loop")) == "loop"
+    if loop:
+        advice = 'Use impl="vectorized", or a smaller input.'
+        check_limit(op, "the loop would visit {} cells", visits, MAX_LOOP_VISITS, advice)
     return loop
 
 
@@ -248,7 +225,4 @@ def check_output(op: str, shape: Shape, itemsize: int) -> None:
 
 
 def check_bytes(op: str, what: str, size: int, advice: str) -> None:
-    if size > MAX_OUTPUT_BYTES:
-        raise OperatorError(
-            f"{op}: {what} needs {size:,} bytes, above the limit of {MAX_OUTPUT_BYTES:,}. {advice}"
-        )
+    check_limit(op, what + " needs {} bytes", size, MAX_OUTPUT_BYTES, advice)

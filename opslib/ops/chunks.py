@@ -46,6 +46,25 @@ def chunks(shape: Shape, most: int, whole: Shape = ()) -> Iterator[Slices]:
     return itertools.product(*reversed(cuts))
 
 
+def by_size(heights: Array, widths: Array) -> Iterator[tuple[tuple[int, int], Array]]:
+    """Yield each distinct size, by height and then by width, with the places that have it.
+
+    Rectangles of one size can be worked on as one array. Empty ones are left out.
+    """
+    keys = heights * (widths.max(initial=0) + 1) + widths
+    for places in groups_of(keys):
+        height, width = int(heights[places[0]]), int(widths[places[0]])
+        if height and width:
+            yield (height, width), places
+
+
+def groups_of(keys: Array) -> list[Array]:
+    """For each distinct key, in rising order, the places that hold it."""
+    order = np.argsort(keys, kind="stable")
+    changes = np.flatnonzero(np.diff(keys[order])) + 1
+    return np.split(order, changes) if len(keys) else []
+
+
 def find_first(array: Array, test: Callable[[Array], Array]) -> Index | None:
     """The index of the first cell that `test` flags, or None."""
     for chunk in chunks(array.shape, CELLS_AT_ONCE):

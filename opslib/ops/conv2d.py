@@ -6,24 +6,14 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, DTypeLike
 
-from opslib.ops.checks import (
-    Array,
-    DType,
-    Ints,
-    OperatorError,
-    as_array,
-    as_int,
-    check_output,
-    wants_loop,
-)
+from opslib.ops import checks
+from opslib.ops.checks import Array, DType, Ints, OperatorError
 from opslib.ops.chunks import chunks
-from opslib.ops.implementations import declare_implementations
-from opslib.ops.windows import Padding, Slide, as_maps, as_slides, check_window, chunk_of, padded
+from opslib.ops.windows import Padding, Slide, as_maps, as_slides, check_window, padded
 
 MATRIX_AT_ONCE = 2**20  # cells of the im2col matrix
 EXACT_IN_FLOAT64 = 2**53
-INT64_LIMIT = 2**62  # with a margin, since sizes are added up in floats
-LARGEST_CHECKED = 2**90  # beyond it, the floats' own rounding could hide a wrap
+INT64_LIMIT = 2**63 - 2**32  # with a margin, since the bound is added up in floats
 
 
 def conv2d_loop(
@@ -52,7 +42,8 @@ def conv2d_vectorized(
 ) -> Array:
     """With each window as a row of a matrix, a group's weighted sums are one matrix product."""
     cells = weights[0].size  # that one filter reads in a window
-    matrix = im2col(x, down, across)  # N × windows × (groups · cells)
+    maps = padded(x, down, across).astype(weights.dtype, copy=False)
+    matrix = im2col(maps, down, across)  # N × windows × (groups · cells)
     windows = matrix.mT.reshape(len(x), groups, cells, -1)  # N × groups × cells × windows
     filters = weights.reshape(groups, -1, cells)  # groups × filters of a group × cells
     sums: Array = (filters @ windows).reshape(len(x), -1, down.count, across.count)
@@ -61,13 +52,13 @@ def conv2d_vectorized(
 
 
 def im2col(x: Array, down: Slide, across: Slide) -> Array:
-    """For each image, a matrix with a row for each window, in (channel, row, column) order.
+    """For each padded image, a matrix with a row for each window, in (channel, row, column) order.
 
     >>> im2col(np.array([[[[3, 9, 4], [8, 2, 7]]]]), Slide(2, kernel=2), Slide(3, kernel=2))
     array([[[3, 9, 8, 2],
             [9, 4, 2, 7]]])
     """
-    windows = sliding_window_view(padded(x, down, across), (down.span, across.span), axis=(2, 3))
+    windows = sliding_window_view(x, (down.span, across.span), axis=(2, 3))
     windows = windows[:, :, :: down.stride, :: across.stride, :: down.dilation, :: across.dilation]
     cells = windows.transpose(0, 1, 4, 5, 2, 3)  # with the places last, whole rows are copied
     return cells.reshape(len(x), -1, down.count * across.count).mT
@@ -78,13 +69,11 @@ def conv2d_in_chunks(
 ) -> Array:
     """The matrix repeats each cell many times, so it is built for some windows at a time."""
     out = np.empty((len(x), len(weights), down.count, across.count), dtype)
-    cost = max(groups * weights[0].size, len(weights))
+    cells_a_step = x.shape[1] * down.stride * across.stride
+    cost = max(groups * weights[0].size, cells_a_step, len(weights))
     for images, rows, columns in chunks((len(x), *out.shape[2:]), MATRIX_AT_ONCE // cost):
-        part, down_part, across_part = chunk_of(x[images], down, across, rows, columns, fill=0)
-        part = part.astype(weights.dtype, copy=False)
-        out[images, :, rows, columns] = conv2d_vectorized(
-            part, weights, bias, down_part, across_part, groups
-        )
+        slides = down.part(rows), across.part(columns)
+        out[images, :, rows, columns] = conv2d_vectorized(x[images], weights, bias, *slides, groups)
     return out
 
 
@@ -116,73 +105,66 @@ def conv2d(
     its own part, so it has C ÷ groups channels. With `groups=C`, the convolution is depthwise.
     """
     x = as_maps("conv2d", x)
-    groups = as_int("conv2d", "groups", groups, 1)
+    groups = checks.as_int("conv2d", "groups", groups, 1)
     weights = as_weights(weights, x, groups)
     bias = as_bias(bias, weights)
     down, across = as_slides("conv2d", x.shape, weights.shape[2:], stride, padding, dilation)
-    working, result = conv_types(x, weights, bias)
     shape = (*x.shape[:-3], len(weights), down.count, across.count)
-    check_output("conv2d", shape, result.itemsize)
+    working, result = conv_types(x, weights, bias)
+    checks.check_output("conv2d", shape, result.itemsize)
     check_window("conv2d", x.shape[-3], down, across, x.itemsize)
-    visits = math.prod(shape) * weights[0].size
-
-    is_loop = wants_loop("conv2d", impl, visits)
-    images = x if x.ndim == 4 else x[None]
-    largest = largest_sum(x, weights, bias) if result.kind == "i" else 0
-    if 0 < largest < EXACT_IN_FLOAT64 and not is_loop:
+    loop = checks.wants_loop("conv2d", impl, math.prod(shape) * weights[0].size)
+    if result.kind == "i" and largest_sum(x, weights, bias) < EXACT_IN_FLOAT64 and not loop:
         working = np.dtype(np.float64)  # NumPy's fast matrix product takes only floats
-    geometry = down, across, groups
-    arguments = images, weights.astype(working, copy=False), bias.astype(working), *geometry
+
+    images = x if x.ndim == 4 else x[None]
+    weights, bias = weights.astype(working, copy=False), bias.astype(working)
+    arguments = images, weights, bias, down, across, groups
     with np.errstate(all="ignore"):  # inf and NaN are answers here
-        out = conv2d_loop(*arguments) if is_loop else conv2d_in_chunks(*arguments, result)
-        if largest >= INT64_LIMIT:
-            floats = images, weights.astype(float), bias.astype(float), *geometry
-            check_no_overflow(out, conv2d_in_chunks(*floats, float), largest)
+        out = conv2d_loop(*arguments) if loop else conv2d_in_chunks(*arguments, result)
         return out.reshape(shape).astype(result, copy=False)
 
 
 def largest_sum(x: Array, weights: Array, bias: Array) -> float:
-    """Return an upper bound on the absolute value of every partial sum."""
-    cell = max(-float(x.min(initial=0)), float(x.max(initial=0)))
+    """Return a size that no partial sum passes. One that int64 cannot hold is refused."""
     weights, bias = abs(weights.astype(float)), abs(bias.astype(float))
-    return float(np.max(cell * weights.sum(axis=(1, 2, 3)) + bias))
-
-
-def check_no_overflow(sums: Array, in_floats: Array, largest: float) -> None:
-    """Refuse int64 sums that overflowed. Such a sum is 2**64 away from the one in floats."""
-    if largest > LARGEST_CHECKED or (abs(in_floats - sums) > 2.0**63).any():
+    largest = float(np.max(float(largest_absolute(x)) * weights.sum(axis=(1, 2, 3)) + bias))
+    if largest > INT64_LIMIT:
         raise OperatorError(
-            f"conv2d: with sums of up to {largest:.3g} in size, there is one that int64 cannot "
-            "hold. Pass floats."
+            f"conv2d: a sum could reach {largest:.3g}, which int64 cannot hold. Pass floats."
         )
+    return largest
 
 
-def as_weights(weights: ArrayLike, x: Array, groups: int = 1) -> Array:
-    weights = as_array("conv2d", "weights", weights)
+def largest_absolute(integers: Array) -> int:
+    return max(-int(integers.min(initial=0)), int(integers.max(initial=0)))
+
+
+def as_weights(weights: ArrayLike, x: Array, groups: int = 1, op: str = "conv2d") -> Array:
+    weights = checks.as_array(op, "weights", weights)
     if weights.ndim != 4 or weights.size == 0:
-        message = (
-            f"conv2d: weights has shape {weights.shape}, but needs four axes "
-            "(filters, channels, height, width), none of them empty."
+        rule = (
+            "four axes (filters, channels, height, width), none of them empty. "
+            "For one kernel, pass weights[None, None]"
         )
-        if weights.ndim == 2:
-            message += " For one kernel, pass weights[None, None]."
-        raise OperatorError(message)
+        raise checks.wrong_shape(op, "weights", weights.shape, rule)
     channels, needed = x.shape[-3], groups * weights.shape[1]
     if channels != needed:
         message = (
-            f"conv2d: x has shape {x.shape} and weights {weights.shape}, "
+            f"{op}: x has shape {x.shape} and weights {weights.shape}, "
             f"but their channels must agree: {channels} is not {needed}."
         )
+        fitting, left_over = divmod(channels, weights.shape[1])
         if groups > 1:
             message += f" Each of the {groups} groups reads {weights.shape[1]}."
         if x.shape[-1] == needed:
             message += " If x has its channels last, pass np.moveaxis(x, -1, -3)."
-        elif channels % weights.shape[1] == len(weights) * weights.shape[1] % channels == 0:
-            message += f" For a grouped convolution, pass groups={channels // weights.shape[1]}."
+        elif op == "conv2d" and left_over == 0 and len(weights) % fitting == 0:
+            message += f" For a grouped convolution, pass groups={fitting}."
         raise OperatorError(message)
     if len(weights) % groups:
         raise OperatorError(
-            f"conv2d: groups is {groups}, but must divide the number of filters, {len(weights)}."
+            f"{op}: groups is {groups}, but must divide the number of filters, {len(weights)}."
         )
     return weights
 
@@ -190,12 +172,10 @@ def as_weights(weights: ArrayLike, x: Array, groups: int = 1) -> Array:
 def as_bias(bias: ArrayLike | None, weights: Array, op: str = "conv2d") -> Array:
     if bias is None:
         return np.zeros(len(weights), weights.dtype)
-    bias = as_array(op, "bias", bias)
+    bias = checks.as_array(op, "bias", bias)
     if bias.shape != (len(weights),):
-        raise OperatorError(
-            f"{op}: bias has shape {bias.shape}, "
-            f"but needs ({len(weights)},): one number for each filter."
-        )
+        rule = f"({len(weights)},): one number for each filter"
+        raise checks.wrong_shape(op, "bias", bias.shape, rule)
     return bias
 
 
@@ -206,6 +186,3 @@ def conv_types(x: Array, weights: Array, bias: Array) -> tuple[DType, DType]:
         return np.result_type(result, np.float32), result
     wide = np.result_type(result, np.int64)  # or a sum of bytes would wrap at 256
     return wide, wide
-
-
-declare_implementations(conv2d, loop=conv2d_loop, vectorized=conv2d_vectorized)

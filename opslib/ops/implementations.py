@@ -1,6 +1,6 @@
-"""Which loop and which vectorized function stand behind each operator.
+"""Which loop and which vectorized function stand behind an operator.
 
-An operator's file declares them. `course.source` and the stepper look them up here.
+Their names tell: `f_loop` and `f_vectorized` are in the same file as `f`.
 """
 
 from collections.abc import Callable
@@ -14,14 +14,17 @@ class Implementations(NamedTuple):
     vectorized: Function
 
 
-_declared: dict[Function, Implementations] = {}
+def implementations_of(function: Function) -> Implementations | None:
+    """The implementations of an operator of opslib, or None for any other function."""
+    module = getattr(function, "__globals__", {})
+    if not module.get("__name__", "").startswith("opslib."):
+        return None
+    found: list[Any] = [
+        module.get(f"{function.__name__}_{impl}") for impl in Implementations._fields
+    ]
+    return Implementations(*found) if all(found) else None
 
 
 def declare_implementations(*operators: Function, loop: Function, vectorized: Function) -> None:
-    for operator in operators:
-        _declared[operator] = Implementations(loop, vectorized)
-
-
-def implementations_of(function: Function) -> Implementations | None:
-    """The implementations of an operator, or None for any other function."""
-    return _declared.get(function)
+    """Check that the operators' implementations are found by their names."""
+    assert all(implementations_of(operator) == (loop, vectorized) for operator in operators)

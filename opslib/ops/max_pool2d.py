@@ -6,10 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from opslib.ops.checks import Array, DType, Ints, OperatorError, as_flag, check_output, wants_loop
+from opslib.ops import checks
+from opslib.ops.checks import Array, DType, Ints
 from opslib.ops.chunks import CELLS_AT_ONCE, chunks
-from opslib.ops.implementations import declare_implementations
-from opslib.ops.windows import ALL, Padding, Slide, as_maps, as_slides, check_window, chunk_of
+from opslib.ops.windows import Padding, Slide, as_maps, as_slides, check_window, padded
 
 
 def max_pool2d_loop(x: Array, down: Slide, across: Slide) -> Array:
@@ -28,8 +28,8 @@ def max_pool2d_loop(x: Array, down: Slide, across: Slide) -> Array:
 
 
 def max_pool2d_vectorized(x: Array, down: Slide, across: Slide) -> Array:
-    """A window's maximum is the maximum of its columns' maxima. x has its padding already."""
-    shorter = pool_down(x, down)
+    """A window's maximum is the maximum of its columns' maxima."""
+    shorter = pool_down(padded(x, down, across, lowest(x.dtype)), down)
     on_its_side = np.ascontiguousarray(shorter.mT)  # NumPy compares whole rows fastest
     return pool_down(on_its_side, across).mT
 
@@ -41,10 +41,10 @@ def pool_down(maps: Array, slide: Slide) -> Array:
 
 def max_pool2d_in_chunks(x: Array, down: Slide, across: Slide) -> Array:
     out = np.empty((*x.shape[:2], down.count, across.count), x.dtype)
-    cells_a_place = math.prod(len(side.reach(ALL)) / side.count for side in (down, across))
+    cells_a_place = math.prod(side.padded_length / side.count for side in (down, across))
     for *maps, rows, columns in chunks(out.shape, int(CELLS_AT_ONCE / cells_a_place)):
-        chunk = chunk_of(x[*maps], down, across, rows, columns, lowest(x.dtype))
-        out[*maps, rows, columns] = max_pool2d_vectorized(*chunk)
+        slides = down.part(rows), across.part(columns)
+        out[*maps, rows, columns] = max_pool2d_vectorized(x[*maps], *slides)
     return out
 
 
@@ -76,30 +76,21 @@ def max_pool2d(
     `ceil_mode` keeps a last window that hangs over the end. The result has x's dtype.
     """
     x = as_maps("max_pool2d", x)
-    ceil_mode = as_flag("max_pool2d", "ceil_mode", ceil_mode)
+    ceil_mode = checks.as_flag("max_pool2d", "ceil_mode", ceil_mode)
     if stride is None:
         stride = kernel_size
     down, across = as_slides("max_pool2d", x.shape, kernel_size, stride, padding, 1, ceil_mode)
-    check_padding(down)
-    check_padding(across)
+    for side in down, across:
+        widest = max(side.padding, side.end_padding)
+        if widest > side.kernel // 2:
+            rule = f"at most half of the kernel's side of {side.kernel}, as in PyTorch"
+            raise checks.must_be("max_pool2d", "padding", widest, rule)
     shape = (*x.shape[:-2], down.count, across.count)
-    check_output("max_pool2d", shape, x.itemsize)
+    checks.check_output("max_pool2d", shape, x.itemsize)
     check_window("max_pool2d", 1, down, across, x.itemsize)
     visits = math.prod(shape) * down.kernel * across.kernel
 
     images = x if x.ndim == 4 else x[None]
-    if wants_loop("max_pool2d", impl, visits):
+    if checks.wants_loop("max_pool2d", impl, visits):
         return max_pool2d_loop(images, down, across).reshape(shape)
     return max_pool2d_in_chunks(images, down, across).reshape(shape)
-
-
-def check_padding(side: Slide) -> None:
-    padding = max(side.padding, side.end_padding)
-    if padding > side.kernel // 2:
-        raise OperatorError(
-            f"max_pool2d: padding is {padding}, but may be at most half of the kernel's "
-            f"side of {side.kernel}, as in PyTorch."
-        )
-
-
-declare_implementations(max_pool2d, loop=max_pool2d_loop, vectorized=max_pool2d_vectorized)

@@ -6,20 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from opslib.ops.checks import (
-    Array,
-    Ints,
-    OperatorError,
-    as_choice,
-    as_int,
-    check_output,
-    wants_loop,
-)
-from opslib.ops.chunks import chunks
-from opslib.ops.conv2d import as_bias, conv2d
-from opslib.ops.implementations import declare_implementations
+from opslib.ops import checks
+from opslib.ops.checks import Array, Ints, OperatorError
+from opslib.ops.chunks import chunks, slices
+from opslib.ops.conv2d import as_bias, as_weights, conv2d_in_chunks, largest_absolute
 from opslib.ops.scales import TYPES, IntegerType, as_integers, as_scale, as_scales
-from opslib.ops.windows import Padding, Slide, as_maps, as_slides
+from opslib.ops.windows import Padding, Slide, as_maps, as_slides, check_window
 
 OP = "quantized_conv2d"
 INT8, INT32 = TYPES["int8"], TYPES["int32"]
@@ -58,23 +50,30 @@ def quantized_conv2d_loop(
 
 
 def quantized_conv2d_vectorized(
-    x: Array,
-    x_zero_point: int,
-    weights: Array,
-    bias: Array,
-    y: Output,
-    is_small: bool,
-    **window: Any,
+    x: Array, x_zero_point: int, weights: Array, bias: Array, y: Output, down: Slide, across: Slide
 ) -> Array:
     """Once the zero point is subtracted, 0 stands for 0, so the padding of `conv2d` is right."""
-    # NumPy's fast matrix product takes only floats. They add small integers exactly.
-    steps = np.subtract(x, x_zero_point, dtype=np.float32 if is_small else np.float64)
-    sums = conv2d(steps, weights, **window)
+    sums = exact_sums(np.subtract(x, x_zero_point, dtype=np.int16), weights, down, across)
     out = np.empty(sums.shape, x.dtype)
     for chunk in chunks(sums.shape, SUMS_AT_ONCE):
         filters = np.s_[chunk[1], None, None]
-        out[chunk] = requantized(sums[chunk].astype(np.int32) + bias[filters], filters, y)
+        out[chunk] = requantized(sums[chunk] + bias[filters], filters, y)
     return out
+
+
+def exact_sums(steps: Array, weights: Array, down: Slide, across: Slide) -> Array:
+    """Return the int32 sums. NumPy's fast matrix product takes only floats.
+
+    float32 adds integers exactly up to 2**24, so it takes as many channels at once as stay below.
+    """
+    a_channel = largest_absolute(steps) * largest_absolute(weights) * weights[0, 0].size
+    real = np.float32 if a_channel <= EXACT_IN_FLOAT32 else np.float64
+    no_bias = np.zeros(len(weights), real)
+    sums = np.zeros((len(steps), len(weights), down.count, across.count), np.int32)
+    for some in slices(steps.shape[1], EXACT_IN_FLOAT32 // max(a_channel, 1)):
+        part = weights[:, some].astype(real)
+        sums += conv2d_in_chunks(steps[:, some], part, no_bias, down, across, 1, np.int32)
+    return sums
 
 
 def requantized(total: Array, f: Any, y: Output) -> Array:
@@ -141,42 +140,25 @@ def quantized_conv2d(
             f"{OP}: x has dtype {x.dtype}, but must be uint8 or int8. runtime.quantize makes those."
         )
     kind = TYPES[x.dtype.name]
-    weights, bias = as_filters(weights, bias, x)
-    x_zero_point = as_int(OP, "x_zero_point", x_zero_point, kind.min, kind.max)
-    y_zero_point = as_int(OP, "y_zero_point", y_zero_point, kind.min, kind.max)
-    is_fixed_point = as_choice(OP, "requantize", requantize, ("float", "fixed")) == "fixed"
+    weights = as_weights(as_integers(OP, "weights", weights, INT8), x, op=OP)
+    advice = ' Use runtime.quantize(bias, x_scale * weight_scale, 0, "int32", axis=0).'
+    bias = as_integers(OP, "bias", as_bias(bias, weights, OP), INT32, advice)
+    x_zero_point = checks.as_int(OP, "x_zero_point", x_zero_point, kind.min, kind.max)
+    y_zero_point = checks.as_int(OP, "y_zero_point", y_zero_point, kind.min, kind.max)
+    is_fixed_point = checks.as_choice(OP, "requantize", requantize, ("float", "fixed")) == "fixed"
     multipliers = as_multipliers(x_scale, weight_scale, y_scale, len(weights), is_fixed_point)
     in_integers = fixed_point(multipliers) if is_fixed_point else None
     y = Output(multipliers, in_integers, y_zero_point, kind)
-    largest = largest_sums(kind, x_zero_point, weights)
-    check_overflow(largest + abs(bias.astype(np.int64)), y)
+    check_overflow(x_zero_point, weights, bias, y)
     down, across = as_slides(OP, x.shape, weights.shape[2:], stride, padding, dilation)
     shape = (*x.shape[:-3], len(weights), down.count, across.count)
-    check_output(OP, shape, np.dtype(np.float64).itemsize)  # for the sums
+    checks.check_output(OP, shape, INT32.stored.itemsize)  # for the sums
+    check_window(OP, x.shape[-3], down, across, INT32.stored.itemsize)
+    loop = checks.wants_loop(OP, impl, math.prod(shape) * weights[0].size)
 
-    arguments = x if x.ndim == 4 else x[None], x_zero_point, weights, bias, y
-    if wants_loop(OP, impl, math.prod(shape) * weights[0].size):
-        return quantized_conv2d_loop(*arguments, down, across).reshape(shape)
-    is_small = largest.max() <= EXACT_IN_FLOAT32
-    window: dict[str, Any] = {"stride": stride, "padding": padding, "dilation": dilation}
-    return quantized_conv2d_vectorized(*arguments, is_small, **window).reshape(shape)
-
-
-def as_filters(weights: ArrayLike, bias: ArrayLike | None, x: Array) -> tuple[Array, Array]:
-    weights = as_integers(OP, "weights", weights, INT8)
-    if weights.ndim == 4 and x.shape[-1] == weights.shape[1] != x.shape[-3]:
-        raise OperatorError(
-            f"{OP}: x has shape {x.shape}, but weights reads {x.shape[-1]} channels. "
-            "Are the channels last? np.moveaxis(x, -1, -3) moves them."
-        )
-    if weights.ndim != 4 or weights.size == 0 or weights.shape[1] != x.shape[-3]:
-        raise OperatorError(
-            f"{OP}: weights has shape {weights.shape}, but for x of shape {x.shape} it needs "
-            f"(filters, {x.shape[-3]}, height, width), none of them 0."
-        )
-    advice = ' Use runtime.quantize(bias, x_scale * weight_scale, 0, "int32", axis=0).'
-    bias = as_integers(OP, "bias", [0] * len(weights) if bias is None else bias, INT32, advice)
-    return weights, as_bias(bias, weights, OP)
+    implementation = quantized_conv2d_loop if loop else quantized_conv2d_vectorized
+    images = x if x.ndim == 4 else x[None]
+    return implementation(images, x_zero_point, weights, bias, y, down, across).reshape(shape)
 
 
 def as_multipliers(
@@ -196,14 +178,13 @@ def as_multipliers(
     return multipliers
 
 
-def largest_sums(kind: IntegerType, x_zero_point: int, weights: Array) -> Array:
-    """For each filter, a size that its sum never passes, whatever x holds."""
-    steps = max(x_zero_point - kind.min, kind.max - x_zero_point)
+def check_overflow(x_zero_point: int, weights: Array, bias: Array, y: Output) -> None:
+    """Refuse a filter whose sum could pass int32, whatever x holds."""
+    steps = max(x_zero_point - y.kind.min, y.kind.max - x_zero_point)
     sizes = abs(weights).view(np.uint8)  # in int8, abs(-128) wraps to -128
-    return np.asarray(steps * sizes.sum(axis=(1, 2, 3), dtype=np.int64))
-
-
-def check_overflow(largest: Array, y: Output) -> None:
+    counter = np.min_scalar_type(128 * weights[0].size)  # narrow integers add faster
+    totals = sizes.sum(axis=(1, 2, 3), dtype=counter).astype(np.int64)
+    largest = steps * totals + abs(bias.astype(np.int64))
     advice = "Use a larger weight_scale, which makes the weights and the bias smaller integers."
     if y.fixed_point and largest.max() <= INT32.max:
         _, left, _ = y.fixed_point
@@ -214,8 +195,3 @@ def check_overflow(largest: Array, y: Output) -> None:
             f"{OP}: the sum of filter {largest.argmax()} could reach {largest.max():,}, "
             f"but int32 ends at {INT32.max:,}. {advice}"
         )
-
-
-declare_implementations(
-    quantized_conv2d, loop=quantized_conv2d_loop, vectorized=quantized_conv2d_vectorized
-)

@@ -8,31 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from opslib.ops.checks import (
-    Array,
-    DType,
-    Index,
-    Ints,
-    OperatorError,
-    Shape,
-    as_array,
-    as_axes,
-    as_choice,
-    as_flag,
-    check_output,
-    wants_loop,
-)
+from opslib.ops import checks
+from opslib.ops.checks import Array, DType, Index, Ints, OperatorError, Shape
 from opslib.ops.chunks import CELLS_AT_ONCE, chunks
-from opslib.ops.implementations import declare_implementations
 
 OPS = ("sum", "mean", "prod", "sum_square", "min", "max")
-UFUNCS: dict[str, np.ufunc] = {
-    "sum": np.add,
-    "mean": np.add,
-    "prod": np.multiply,
-    "min": np.minimum,
-    "max": np.maximum,
-}
+UFUNCS = {"sum": np.add, "mean": np.add, "prod": np.multiply, "min": np.minimum, "max": np.maximum}
 
 
 def reduce_loop(x: Array, op: str, axes: Shape, dtype: DType) -> Array:
@@ -118,18 +99,18 @@ def reduce(
     op: "sum", "mean", "prod", "sum_square", "min" or "max". The axes go away, or stay at
     size 1 with `keepdims`. NaN, empty input and the result's dtype follow NumPy.
     """
-    x = as_array("reduce", "x", x)
-    op = as_choice("reduce", "op", op, OPS)
-    axes = as_axes("reduce", axis, x.shape)
-    keepdims = as_flag("reduce", "keepdims", keepdims)
+    x = checks.as_array("reduce", "x", x)
+    op = checks.as_choice("reduce", "op", op, OPS)
+    axes = checks.as_axes("reduce", axis, x.shape)
+    keepdims = checks.as_flag("reduce", "keepdims", keepdims)
     if op in ("min", "max") and any(x.shape[a] == 0 for a in axes):
         raise OperatorError(f"reduce: x has shape {x.shape}, and an empty axis has no {op}.")
     working, result = number_types(x.dtype, op)
     kept = kept_shape(x.shape, axes)
-    check_output("reduce", kept, result.itemsize)
-    visits = max(x.size, math.prod(kept))
+    checks.check_output("reduce", kept, result.itemsize)
+    loop = checks.wants_loop("reduce", impl, max(x.size, math.prod(kept)))
 
-    implementation = reduce_loop if wants_loop("reduce", impl, visits) else reduce_vectorized
+    implementation = reduce_loop if loop else reduce_vectorized
     with np.errstate(all="ignore"):  # inf, NaN and wrapped integers are answers here
         out = implementation(x, op, axes, working).astype(result, copy=False)
     if not keepdims:
@@ -150,6 +131,3 @@ def number_types(dtype: DType, op: str) -> tuple[DType, DType]:
     if result.kind in "iu" and op not in ("min", "max"):  # a 32-bit NumPy would stop at 32 bits
         result = np.dtype(np.int64 if result.kind == "i" else np.uint64)
     return result, result
-
-
-declare_implementations(reduce, loop=reduce_loop, vectorized=reduce_vectorized)

@@ -6,18 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from opslib.ops.checks import (
-    Array,
-    Ints,
-    OperatorError,
-    Shape,
-    as_array,
-    as_choice,
-    as_ints,
-    check_output,
-    wants_loop,
-)
-from opslib.ops.implementations import declare_implementations
+from opslib.ops import checks
+from opslib.ops.checks import Array, Ints, OperatorError, Shape
 
 CONVENTIONS = ("numpy", "onnx")
 MAX_SIZE = 2**63 - 1
@@ -73,6 +63,9 @@ def infer_shape_loop(shape: Shape, target: Shape, copies_zeros: bool) -> Inferen
     return Inference(elements, tuple(sizes), known, result)
 
 
+infer_shape_vectorized = infer_shape_loop  # it has only one form
+
+
 def infer_shape(shape: Ints, target: Ints, *, convention: str = "numpy") -> Shape:
     """The shape that `target` stands for, when its −1 has been worked out.
 
@@ -91,9 +84,9 @@ def infer_shape(shape: Ints, target: Ints, *, convention: str = "numpy") -> Shap
 
 def infer(shape: object, target: object, convention: object) -> Inference:
     """Return the inference, with the reason if it fails. A malformed target is refused."""
-    shape = as_ints("reshape", "shape", shape, 0, MAX_SIZE)
-    target = as_ints("reshape", "target", target, -1, MAX_SIZE)
-    copies_zeros = as_choice("reshape", "convention", convention, CONVENTIONS) == "onnx"
+    shape = checks.as_ints("reshape", "shape", shape, 0, MAX_SIZE)
+    target = checks.as_ints("reshape", "target", target, -1, MAX_SIZE)
+    copies_zeros = checks.as_choice("reshape", "convention", convention, CONVENTIONS) == "onnx"
     if target.count(-1) > 1:
         raise OperatorError(
             f"reshape: target {target} has more than one -1, but only one can be inferred."
@@ -108,7 +101,7 @@ def infer(shape: object, target: object, convention: object) -> Inference:
     if inference.shape is not None:
         return inference
     problem = f"{inference.elements} elements do not fit {target}: {why_not(inference)}"
-    if fits_other_convention(shape, target, copies_zeros):
+    if 0 not in target[len(shape) :] and infer_shape_loop(shape, target, not copies_zeros).shape:
         if copies_zeros:
             problem += ' In NumPy a 0 is a size: for that, pass convention="numpy".'
         else:
@@ -116,52 +109,23 @@ def infer(shape: object, target: object, convention: object) -> Inference:
     return inference._replace(problem=problem)
 
 
-def fits_other_convention(shape: Shape, target: Shape, copies_zeros: bool) -> bool:
-    if 0 in target[len(shape) :]:
-        return False  # ONNX has no size to copy there
-    return infer_shape_loop(shape, target, not copies_zeros).shape is not None
-
-
 def why_not(inference: Inference) -> str:
     elements, known = inference.elements, inference.known
     if -1 not in inference.sizes:
-        if one_size_could_be_inferred(inference):
-            return f"it holds {known}. Change a size, or let one be -1."
         return f"it holds {known}. The sizes must multiply to {elements}."
     if known == 0:
         reason = "the sizes beside the -1 multiply to zero, so no one value can be inferred."
         if elements == 0:
             reason += " Any size fits there: write the one that you mean in place of the -1."
         return reason
-    return (
-        f"{elements} is not a multiple of {known}. "
-        f"Sizes that divide {elements}: {list_divisors(elements)}"
-    )
-
-
-def one_size_could_be_inferred(inference: Inference) -> bool:
-    for position in range(len(inference.sizes)):
-        others = math.prod(inference.sizes[:position] + inference.sizes[position + 1 :])
-        if others != 0 and inference.elements % others == 0:
-            return True
-    return False
-
-
-def list_divisors(number: int) -> str:
-    first_few = divisors(number)[:MAX_DIVISORS_LISTED]
-    ending = "." if first_few[-1] == number else ", …"
-    return ", ".join(map(str, first_few)) + ending
+    first_few = divisors(elements)[:MAX_DIVISORS_LISTED]
+    listed = ", ".join(map(str, first_few)) + ("." if first_few[-1] == elements else ", …")
+    return f"{elements} is not a multiple of {known}. Sizes that divide {elements}: {listed}"
 
 
 def divisors(number: int) -> list[int]:
     """Return the divisors in rising order: of a huge number, only the small ones."""
-    root = math.isqrt(number)
-    candidates = range(1, min(root, MAX_DIVISOR_TRIED) + 1)
-    small = [divisor for divisor in candidates if number % divisor == 0]
-    if root > MAX_DIVISOR_TRIED:
-        return small
-    large = [number // divisor for divisor in small]
-    return sorted({*small, *large})
+    return [n for n in range(1, min(number, MAX_DIVISOR_TRIED) + 1) if number % n == 0]
 
 
 def reshape(
@@ -176,19 +140,11 @@ def reshape(
 
     The vectorized form is a view wherever NumPy's is. The loop always copies.
     """
-    x = as_array("reshape", "x", x)
+    x = checks.as_array("reshape", "x", x)
     shape = infer_shape(x.shape, target, convention=convention)
-    cells_without_zeros = math.prod(size for size in shape if size != 0)
-    if cells_without_zeros * x.itemsize > MAX_SIZE:
-        raise OperatorError(
-            f"reshape: shape {shape} is above NumPy's limit, even for an empty array."
-        )
+    size = math.prod(max(side, 1) for side in shape) * x.itemsize  # NumPy checks it even if empty
+    checks.check_limit("reshape", f"shape {shape} spans {{}} bytes", size, MAX_SIZE)
     if not x.flags.forc:  # only scattered or broadcast elements can grow when copied
-        check_output("reshape", shape, x.itemsize)
-    implementation = reshape_loop if wants_loop("reshape", impl, x.size) else reshape_vectorized
-    return implementation(x, shape)
-
-
-declare_implementations(reshape, loop=reshape_loop, vectorized=reshape_vectorized)
-# Shape inference has only one form.
-declare_implementations(infer_shape, loop=infer_shape_loop, vectorized=infer_shape_loop)
+        checks.check_output("reshape", shape, x.itemsize)
+    loop = checks.wants_loop("reshape", impl, x.size)
+    return reshape_loop(x, shape) if loop else reshape_vectorized(x, shape)

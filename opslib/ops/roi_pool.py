@@ -8,35 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from opslib.ops.boxes import (
-    as_box_table,
-    as_features,
-    as_output_size,
-    as_scale,
-    by_image,
-    count_outputs,
-    split_boxes,
-)
-from opslib.ops.checks import (
-    INDEX_BYTES,
-    Array,
-    Ints,
-    OperatorError,
-    Shape,
-    as_choice,
-    as_flag,
-    wants_loop,
-)
-from opslib.ops.chunks import CELLS_AT_ONCE, slices
-from opslib.ops.implementations import declare_implementations
-from opslib.ops.rectangles import Rectangles
-from opslib.ops.window_max import locate_maxima, window_max
+from opslib.ops import boxes as box_checks
+from opslib.ops import checks
+from opslib.ops.checks import INDEX_BYTES, Array, Ints, Shape
+from opslib.ops.chunks import CELLS_AT_ONCE, groups_of, slices
+from opslib.ops.window_max import Bins, locate_maxima, window_max
 
 CONVENTIONS = ("torchvision", "openvino")
 END_MARKER = -1  # the batch index that ends OpenVINO's list of boxes
-MAX_INDEXED_BINS = 2**20  # a maximum takes four look-ups, but its place a search of the bin
 BINS_AT_ONCE = 2**16
 CHANNELS_AT_ONCE = 32  # keeps the tables of window_max in cache
+COST_OF_A_BATCH = 2**16  # its Python calls take as long as tables of this many cells
+TABLE_AT_ONCE = 2**21  # cells: a large map has fewer channels in a chunk
 
 
 class PoolBoxes(NamedTuple):
@@ -103,36 +86,62 @@ def box_bins(
     return row_bins, column_bins
 
 
-def roi_pool_vectorized(features: Array, boxes: PoolBoxes, size: Shape) -> Array:
-    channels = features.shape[1]
+def roi_pool_vectorized(
+    features: Array, boxes: PoolBoxes, size: Shape, with_winners: bool
+) -> tuple[Array, Array | None]:
+    _, channels, height, width = features.shape
     pooled = np.zeros((boxes.total, channels, *size), features.dtype)
+    winners = np.full(pooled.shape, -1, np.int64) if with_winners else None
     for image, chosen, rows, bins in bins_in_batches(features, boxes, size):
-        for block in slices(channels, CHANNELS_AT_ONCE):
+        area = max(image[:1, *bins.region].size, 1)
+        for block in slices(channels, min(CHANNELS_AT_ONCE, TABLE_AT_ONCE // area)):
             maxima = window_max(image[block], bins)  # bins × channels
-            grids = maxima.reshape(len(chosen), -1, size[1], maxima.shape[1])
-            pooled[chosen, block, rows] = grids.transpose(0, 3, 1, 2)
-    return pooled
+            pooled[chosen, block, rows] = as_grids(maxima, len(chosen), size[1])
+            if winners is not None:
+                places = locate_maxima(image[block], bins, maxima)
+                places = np.where(places < 0, -1, places % (height * width))
+                winners[chosen, block, rows] = as_grids(places, len(chosen), size[1])
+    return pooled, winners
+
+
+def as_grids(values: Array, boxes: int, columns: int) -> Array:
+    """Turn bins × C values into boxes × C × rows × columns."""
+    return values.reshape(boxes, -1, columns, values.shape[1]).transpose(0, 3, 1, 2)
 
 
 def bins_in_batches(
     features: Array, boxes: PoolBoxes, size: Shape
-) -> Iterator[tuple[Array, Array, slice, Rectangles]]:
-    """A C×H×W image, some of its boxes, some rows of their output, and the bins there.
+) -> Iterator[tuple[Array, Array, slice, Bins]]:
+    """Yield a C×H×W image, some of its boxes, some rows of their output, and the bins there.
 
     Small images are laid under one another as one tall image, so that they are pooled together.
     """
     _, channels, height, width = features.shape
     together = max(CELLS_AT_ONCE // max(channels * height * width, 1), 1)
-    for group, chosen in by_image(boxes.images // together, BINS_AT_ONCE // math.prod(size)):
-        images = features[group * together : (group + 1) * together]
+    for same_group in groups_of(boxes.images // together):
+        first = boxes.images[same_group[0]] // together * together
+        images = features[first : first + together]
         image = images.swapaxes(0, 1).reshape(channels, len(images) * height, width)
-        above = boxes.images[chosen, None] % together * height
-        x1, y1, x2, y2 = round_all(boxes.corners[chosen] * boxes.scale).T
-        top, bottom = (above + edge for edge in bin_edges(y1, y2, size[0], height, boxes.number))
-        left, right = bin_edges(x1, x2, size[1], width, boxes.number)
-        for rows in slices(size[0], BINS_AT_ONCE // size[1]):
-            bins = Rectangles.from_edges(top[:, rows], bottom[:, rows], left, right)
-            yield image, chosen, rows, bins
+        most = BINS_AT_ONCE // math.prod(size)
+        if lie_sparsely(boxes.corners[same_group] * boxes.scale, features.shape):
+            most = 1
+        for some in slices(len(same_group), most):
+            chosen = same_group[some]
+            x1, y1, x2, y2 = round_all(boxes.corners[chosen] * boxes.scale).T
+            top, bottom = bin_edges(y1, y2, size[0], height, boxes.number)
+            left, right = bin_edges(x1, x2, size[1], width, boxes.number)
+            above = (boxes.images[chosen, None] - first) * height
+            for rows in slices(size[0], BINS_AT_ONCE // size[1]):
+                bins = Bins.of_grids(above + top[:, rows], above + bottom[:, rows], left, right)
+                yield image, chosen, rows, bins
+
+
+def lie_sparsely(corners: Array, shape: Shape) -> bool:
+    """Whether tables for each box alone cost less than one set for the whole map."""
+    x1, y1, x2, y2 = corners.T
+    channels = min(shape[1], CHANNELS_AT_ONCE)
+    alone = abs((x2 - x1) * (y2 - y1)) * channels + COST_OF_A_BATCH
+    return bool(alone.sum() < channels * shape[2] * shape[3])
 
 
 def round_all(values: Array) -> Array:
@@ -160,18 +169,6 @@ def bin_edges(
     return starts.clip(0, limit), stops.clip(0, limit)
 
 
-def find_winners(features: Array, boxes: PoolBoxes, pooled: Array) -> Array:
-    """Return, as y·W + x, the first cell of each bin that holds its maximum."""
-    winners = np.full(pooled.shape, -1, np.int64)
-    for image, chosen, rows, bins in bins_in_batches(features, boxes, pooled.shape[2:]):
-        for block in slices(features.shape[1], CHANNELS_AT_ONCE):
-            grids = pooled[chosen, block, rows].swapaxes(0, 1)  # channels first
-            places = locate_maxima(image[block], bins, grids.reshape(len(grids), -1))
-            places = np.where(places < 0, -1, places % math.prod(features.shape[2:]))
-            winners[chosen, block, rows] = places.reshape(grids.shape).swapaxes(0, 1)
-    return winners
-
-
 def roi_pool(
     features: ArrayLike,
     rois: ArrayLike,
@@ -193,42 +190,35 @@ def roi_pool(
     dtype, with 0 for an empty bin. `return_indices` adds each winner's place, y·W + x, or −1 for
     an empty bin.
     """
-    features = as_features("roi_pool", features)
-    size = as_output_size("roi_pool", output_size)
+    features = box_checks.as_features("roi_pool", features)
+    size = box_checks.as_output_size("roi_pool", output_size)
     boxes = as_pool_boxes(features, rois, spatial_scale, convention)
-    return_indices = as_flag("roi_pool", "return_indices", return_indices)
+    return_indices = checks.as_flag("roi_pool", "return_indices", return_indices)
     itemsize = features.itemsize + INDEX_BYTES if return_indices else features.itemsize
-    outputs = count_outputs("roi_pool", boxes.total, features, size, itemsize)
-    if return_indices and (bins := boxes.total * math.prod(size)) > MAX_INDEXED_BINS:
-        raise OperatorError(
-            f"roi_pool: the number of bins with indices is {bins:,}, above the limit of "
-            f"{MAX_INDEXED_BINS:,}. Pass fewer boxes at a time."
-        )
+    outputs = box_checks.count_outputs("roi_pool", boxes.total, features, size, itemsize)
     visits = max(outputs, count_reads(features, boxes, size))
 
-    if wants_loop("roi_pool", impl, visits):
-        pooled, winners = roi_pool_loop(features, boxes, size)
-        return (pooled, winners) if return_indices else pooled
-    pooled = roi_pool_vectorized(features, boxes, size)
-    if return_indices:
-        return pooled, find_winners(features, boxes, pooled)
-    return pooled
+    if checks.wants_loop("roi_pool", impl, visits):
+        results: tuple[Array, Array | None] = roi_pool_loop(features, boxes, size)
+    else:
+        results = roi_pool_vectorized(features, boxes, size, return_indices)
+    return results if return_indices else results[0]
 
 
 def as_pool_boxes(
     features: Array, rois: ArrayLike, spatial_scale: float, convention: str
 ) -> PoolBoxes:
-    table = as_box_table("roi_pool", rois, len(features))
-    scale = as_scale("roi_pool", spatial_scale)
-    if as_choice("roi_pool", "convention", convention, CONVENTIONS) == "openvino":
+    table = box_checks.as_box_table("roi_pool", rois, len(features))
+    scale = box_checks.as_scale("roi_pool", spatial_scale)
+    if checks.as_choice("roi_pool", "convention", convention, CONVENTIONS) == "openvino":
         before_end = np.logical_and.accumulate(table[:, 0] != END_MARKER)
         listed = table[: np.count_nonzero(before_end)]
-        images, corners = split_boxes("roi_pool", listed, len(features), scale)
+        images, corners = box_checks.split_boxes("roi_pool", listed, len(features), scale)
         # OpenVINO holds both in float32, and multiplies them in float64.
         wide_corners = corners.astype(np.float32).astype(np.float64)
         wide_scale = np.float64(np.float32(scale))
         return PoolBoxes(images, wide_corners, wide_scale, Fraction, len(table))
-    images, corners = split_boxes("roi_pool", table, len(features), scale)
+    images, corners = box_checks.split_boxes("roi_pool", table, len(features), scale)
     number: type = np.float64 if features.dtype.type is np.float64 else np.float32
     return PoolBoxes(images, corners.astype(number), number(scale), number, len(table))
 
@@ -240,6 +230,3 @@ def count_reads(features: Array, boxes: PoolBoxes, size: Shape) -> float:
     rows = ((y2 - y1) * boxes.scale).clip(0, height) + size[0]
     columns = ((x2 - x1) * boxes.scale).clip(0, width) + size[1]
     return float(channels * np.sum(rows * columns, dtype=np.float64))
-
-
-declare_implementations(roi_pool, loop=roi_pool_loop, vectorized=roi_pool_vectorized)

@@ -6,20 +6,11 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from opslib.ops.boxes import (
-    as_box_table,
-    as_features,
-    as_output_size,
-    count_outputs,
-    split_boxes,
-)
-from opslib.ops.checks import Array, Ints, float_types, wants_loop
-from opslib.ops.chunks import chunks, slices
-from opslib.ops.implementations import declare_implementations
-from opslib.ops.interpolation import SAMPLES_AT_ONCE, Neighbours, find_neighbours, interpolate
+from opslib.ops import boxes as box_checks
+from opslib.ops import checks
+from opslib.ops.checks import Array, Ints
+from opslib.ops.interpolation import READS_A_SAMPLE, Samples, average_into, channels_last
 
-READS_A_POINT = 4
-CHANNELS_AT_ONCE = 4
 Position = TypeVar("Position", float, Array)  # of one box, or of many at once
 
 
@@ -67,22 +58,21 @@ def roi_pool_bilinear_vectorized(
     features: Array, images: Array, corners: Array, size: tuple[int, int]
 ) -> Array:
     _, channels, height, width = features.shape
-    _, result = float_types(features)
+    _, result = checks.float_types(features)
     pooled = np.zeros((len(images), channels, *size), result)
-    for some, rows, columns in chunks((len(images), *size), SAMPLES_AT_ONCE // CHANNELS_AT_ONCE):
-        x1, y1, x2, y2 = corners[some].T
-        down = all_neighbours(np.array(grid_points(y1, y2, size[0], height)[rows]), height)
-        across = all_neighbours(np.array(grid_points(x1, x2, size[1], width)[columns]), width)
-        for block in slices(channels, CHANNELS_AT_ONCE):
-            values = interpolate(features, images[some], block, down, across)
-            pooled[some, block, rows, columns] = values.transpose(3, 2, 0, 1)
+    x1, y1, x2, y2 = corners.T
+    down = all_samples(y1, y2, size[0], height)
+    across = all_samples(x1, x2, size[1], width)
+    cells = channels_last(features, pooled.size)
+    average_into(pooled, np.arange(len(images)), cells, images, down, across)
     return pooled
 
 
-def all_neighbours(positions: Array, limit: int) -> Neighbours:
-    """`neighbours` for many positions at once. A point that lies on a cell reads only that one."""
-    found = find_neighbours(positions, (positions >= 0) & (positions <= limit - 1), limit)
-    return found._replace(high=np.where(found.fraction > 0, found.high, found.low))
+def all_samples(first: Array, last: Array, count: int, limit: int) -> Samples:
+    """Each output is a bin with one sample."""
+    points = np.array([grid_points(first, last, count, limit)])
+    is_inside = (points >= 0) & (points <= limit - 1)
+    return Samples(points, is_inside, np.ones_like(first), always_reads_two=False)
 
 
 def roi_pool_bilinear(
@@ -97,22 +87,15 @@ def roi_pool_bilinear(
     last's. Returns K×C×height×width floats. A point outside the map gives 0.
     """
     op = "roi_pool_bilinear"
-    features = as_features(op, features)
-    size = as_output_size(op, output_size)
-    table = as_box_table(op, rois, len(features))
-    images, corners = split_boxes(op, table, len(features), 1.0)
-    working, result = float_types(features)
-    visits = READS_A_POINT * count_outputs(op, len(images), features, size, result.itemsize)
+    features = box_checks.as_features(op, features)
+    size = box_checks.as_output_size(op, output_size)
+    table = box_checks.as_box_table(op, rois, len(features))
+    images, corners = box_checks.split_boxes(op, table, len(features), 1.0)
+    working, result = checks.float_types(features)
+    outputs = box_checks.count_outputs(op, len(images), features, size, result.itemsize)
+    loop = checks.wants_loop(op, impl, READS_A_SAMPLE * outputs)
 
-    implementation = (
-        roi_pool_bilinear_loop if wants_loop(op, impl, visits) else roi_pool_bilinear_vectorized
-    )
+    implementation = roi_pool_bilinear_loop if loop else roi_pool_bilinear_vectorized
     with np.errstate(invalid="ignore", over="ignore"):
-        return implementation(features, images, corners.astype(working), size).astype(
-            result, copy=False
-        )
-
-
-declare_implementations(
-    roi_pool_bilinear, loop=roi_pool_bilinear_loop, vectorized=roi_pool_bilinear_vectorized
-)
+        pooled = implementation(features, images, corners.astype(working), size)
+        return pooled.astype(result, copy=False)

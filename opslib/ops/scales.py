@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from opslib.ops.checks import Array, DType, OperatorError, as_array, as_int, as_positive
+from opslib.ops import checks
+from opslib.ops.checks import Array, DType, OperatorError
 
 MIN_SCALE = 1e-37  # a float32 holds every scale between these two
 MAX_SCALE = 1e38
@@ -28,12 +29,10 @@ def unwrapped(value: Any) -> object:
 
 
 def as_scale(op: str, name: str, value: object) -> float:
-    scale = as_positive(op, name, unwrapped(value))
+    scale = checks.as_positive(op, name, unwrapped(value))
     if not MIN_SCALE < scale < MAX_SCALE:
-        raise OperatorError(
-            f"{op}: {name} is {scale:g}, but is kept in a float32, "
-            f"so it must lie between {MIN_SCALE:g} and {MAX_SCALE:g}."
-        )
+        rule = f"between {MIN_SCALE:g} and {MAX_SCALE:g}, because it is kept in a float32"
+        raise checks.must_be(op, name, scale, rule)
     return scale
 
 
@@ -47,23 +46,22 @@ def as_scales(op: str, name: str, value: object, count: int, each: str) -> Array
 
 def as_integers(op: str, name: str, value: object, kind: IntegerType, advice: str = "") -> Array:
     """Return them as the type stores them. A plain list will do, if the type holds its values."""
-    array = as_array(op, name, value)
+    array = checks.as_array(op, name, value)
     if array.dtype.kind not in "iu":
         raise OperatorError(
             f"{op}: {name} has dtype {array.dtype}, but quantized values are integers.{advice}"
         )
+    subject = f"a value of {name}" if array.size > 1 else name
     for extreme in extremes(array):
-        as_int(op, f"a value of {name}" if array.size > 1 else name, extreme, kind.min, kind.max)
+        checks.as_int(op, subject, extreme, kind.min, kind.max)
     return array.astype(kind.stored, copy=False)
 
 
 def one_or_each(op: str, name: str, value: object, count: int, each: str) -> Array:
-    array = as_array(op, name, value)
+    array = checks.as_array(op, name, value)
     if array.shape not in ((), (1,), (count,)):
-        raise OperatorError(
-            f"{op}: {name} has shape {array.shape}, "
-            f"but needs one number, or {count}: one for each {each}."
-        )
+        rule = f"one number, or {count}: one for each {each}"
+        raise checks.wrong_shape(op, name, array.shape, rule)
     return array
 
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from opslib.ops.checks import Array, as_array, as_axis, check_output, float_types, wants_loop
+from opslib.ops import checks
+from opslib.ops.checks import Array
 from opslib.ops.chunks import CELLS_AT_ONCE, chunks
-from opslib.ops.implementations import declare_implementations
 
 ROWS_AT_ONCE = 64
 PASSES = 3  # the loop finds the maximum, adds up, and divides
@@ -40,7 +40,7 @@ def softmax_vectorized(scores: Array, out: Array) -> Array:
 
 
 def softmax_in_chunks(scores: Array, out: Array) -> Array:
-    working, _ = float_types(scores)
+    working, _ = checks.float_types(scores)
     most = CELLS_AT_ONCE
     if scores.strides[-1] != scores.itemsize:  # neighbours in memory are then in different rows
         most = max(most, ROWS_AT_ONCE * scores.shape[-1])
@@ -58,19 +58,15 @@ def softmax(x: ArrayLike, axis: int = -1, *, impl: str = "vectorized") -> Array:
     Returns floats, in x's shape. A score of −inf masks its class, which gets exactly 0. As in
     PyTorch, a row with a NaN or +inf, or with only −inf, gives NaN throughout.
     """
-    x = as_array("softmax", "x", x)
-    axis = as_axis("softmax", axis, x.shape)
-    _, result = float_types(x)
-    check_output("softmax", x.shape, result.itemsize)
+    x = checks.as_array("softmax", "x", x)
+    axis = checks.as_axis("softmax", axis, x.shape)
+    _, result = checks.float_types(x)
+    checks.check_output("softmax", x.shape, result.itemsize)
+    loop = checks.wants_loop("softmax", impl, PASSES * x.size)
 
-    implementation = (
-        softmax_loop if wants_loop("softmax", impl, PASSES * x.size) else softmax_in_chunks
-    )
+    implementation = softmax_loop if loop else softmax_in_chunks
     out = np.empty(x.shape, result)
     if x.size:
         with np.errstate(all="ignore"):  # NaN is an answer here
             implementation(np.moveaxis(x, axis, -1), np.moveaxis(out, axis, -1))
     return out
-
-
-declare_implementations(softmax, loop=softmax_loop, vectorized=softmax_vectorized)

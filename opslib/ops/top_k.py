@@ -3,19 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from opslib.ops.checks import (
-    INDEX_BYTES,
-    Array,
-    OperatorError,
-    as_array,
-    as_axis,
-    as_flag,
-    as_int,
-    check_output,
-    wants_loop,
-)
+from opslib.ops import checks
+from opslib.ops.checks import INDEX_BYTES, Array, OperatorError
 from opslib.ops.chunks import CELLS_AT_ONCE, chunks
-from opslib.ops.implementations import declare_implementations
 
 
 def top_k_loop(rows: Array, k: int, largest: bool) -> tuple[Array, Array]:
@@ -55,22 +45,10 @@ def top_k_vectorized(rows: Array, k: int, largest: bool) -> tuple[Array, Array]:
 
 
 def choose_best(rows: Array, k: int, largest: bool) -> Array:
-    """Return the indices of the k best, in rising order. A long row is searched in halves."""
-    length = rows.shape[-1]
-    if length <= max(CELLS_AT_ONCE, 2 * k):
-        places = np.flatnonzero(flag_best(rows, k, largest))
-        places %= length
-        return places.reshape(*rows.shape[:-1], k)
-    middle = length // 2
-    front = choose_best(rows[..., :middle], k, largest)
-    back = choose_best(rows[..., middle:], k, largest) + middle
-    candidates = np.concatenate([front, back], -1)
-    final = choose_best(np.take_along_axis(rows, candidates, -1), k, largest)
-    return np.take_along_axis(candidates, final, -1)
+    """Return the indices of the k best, in rising order.
 
-
-def flag_best(rows: Array, k: int, largest: bool) -> Array:
-    """Find the k-th best value without sorting. Flag what beats it, and its first few equals."""
+    The k-th best value is found without sorting. Take what beats it, and its first few equals.
+    """
     length = rows.shape[-1]
     position = length - k if largest else k - 1
     threshold = np.partition(rows, position, axis=-1)[..., [position]]
@@ -78,7 +56,8 @@ def flag_best(rows: Array, k: int, largest: bool) -> Array:
     room = k - better.sum(axis=-1, keepdims=True)
     equal = (rows == threshold) | (np.isnan(rows) & np.isnan(threshold))
     equals_so_far = equal.cumsum(axis=-1, dtype=np.min_scalar_type(length))
-    return np.asarray(better | (equal & (equals_so_far <= room)))
+    chosen: Array = np.flatnonzero(better | (equal & (equals_so_far <= room))) % length
+    return chosen.reshape(*rows.shape[:-1], k)
 
 
 def best_first(values: Array, largest: bool) -> Array:
@@ -101,19 +80,18 @@ def top_k(
     Both results have x's shape, with `axis` cut to k. Of equal values the lower index comes first.
     A NaN counts as larger than every number, as in a sort.
     """
-    x = as_array("top_k", "x", x)
-    axis = as_axis("top_k", axis, x.shape)
-    k = as_int("top_k", "k", k, 1)
-    largest = as_flag("top_k", "largest", largest)
+    x = checks.as_array("top_k", "x", x)
+    axis = checks.as_axis("top_k", axis, x.shape)
+    k = checks.as_int("top_k", "k", k, 1)
+    largest = checks.as_flag("top_k", "largest", largest)
     if k > x.shape[axis]:
         raise OperatorError(
             f"top_k: k is {k}, but axis {axis} of shape {x.shape} has only {x.shape[axis]}."
         )
     rows = np.moveaxis(x, axis, -1)
-    check_output("top_k", (*rows.shape[:-1], k), x.itemsize + INDEX_BYTES)
-    implementation = top_k_loop if wants_loop("top_k", impl, x.size * k) else top_k_vectorized
+    checks.check_output("top_k", (*rows.shape[:-1], k), x.itemsize + INDEX_BYTES)
+    loop = checks.wants_loop("top_k", impl, x.size * k)
+
+    implementation = top_k_loop if loop else top_k_vectorized
     values, indices = implementation(rows, k, largest)
     return np.moveaxis(values, -1, axis), np.moveaxis(indices, -1, axis)
-
-
-declare_implementations(top_k, loop=top_k_loop, vectorized=top_k_vectorized)

@@ -5,83 +5,95 @@ windows, one pushed into each corner, cover any rectangle up to twice as tall an
 overlap, which does a maximum no harm.
 """
 
-from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from opslib.ops.checks import Array
-from opslib.ops.chunks import CELLS_AT_ONCE, chunks
-from opslib.ops.rectangles import Rectangles, Size
-
-MAX_TABLE_CELLS = 2**21
+from opslib.ops.chunks import CELLS_AT_ONCE, by_size, chunks
 
 
-def window_max(image: Array, bins: Rectangles) -> Array:
-    """For a C×H×W image, the maxima as bins × C. An empty bin gives 0."""
-    channels = len(image)
-    maxima = np.zeros((bins.total, channels), image.dtype)
-    seen = np.zeros(bins.total, bool)
-    for tile in bins.tiles(max(MAX_TABLE_CELLS // channels, 1)):
-        for window, table in window_tables(image[:, *tile.region], tile.by_window):
-            numbers, corners = tile.by_window[window]
-            best = table.take(corners[0], axis=0)
-            for corner in corners[1:]:
-                np.fmax(best, table.take(corner, axis=0), out=best)
-            again = seen[numbers]  # the bins that began in an earlier tile
-            if again.any():
-                best[again] = np.fmax(maxima[numbers[again]], best[again])
-            maxima[numbers] = best
-        seen[tile.numbers] = True
-    return maxima
+@dataclass(eq=False)
+class Bins:
+    """Bin i covers `map[top[i]:bottom[i], left[i]:right[i]]`. It may be empty."""
+
+    top: Array
+    bottom: Array
+    left: Array
+    right: Array
+
+    @classmethod
+    def of_grids(cls, top: Array, bottom: Array, left: Array, right: Array) -> Self:
+        """From K×P row edges and K×Q column edges: K×P×Q bins, in reading order."""
+        edges = top[:, :, None], bottom[:, :, None], left[:, None, :], right[:, None, :]
+        return cls(*(grid.ravel() for grid in np.broadcast_arrays(*edges)))
+
+    @cached_property
+    def region(self) -> tuple[slice, slice]:
+        """The rows and the columns of the smallest rectangle round them all."""
+        return slice(self.top.min(), self.bottom.max()), slice(self.left.min(), self.right.max())
+
+    @cached_property
+    def by_window(self) -> dict[tuple[int, int], tuple[Array, list[Array]]]:
+        """The bins, grouped by the largest window that fits, with sides that are powers of two.
+
+        With them come the places of that window in their four corners, as y·W + x in `region`.
+        """
+        rows, columns = self.region
+        heights = power_of_two_in(self.bottom - self.top)
+        widths = power_of_two_in(self.right - self.left)
+        groups = {}
+        for (tall, wide), chosen in by_size(heights, widths):
+            ys = self.top[chosen] - rows.start, self.bottom[chosen] - tall - rows.start
+            xs = self.left[chosen] - columns.start, self.right[chosen] - wide - columns.start
+            corners = [y * (columns.stop - columns.start) + x for y in ys for x in xs]
+            groups[tall, wide] = chosen, corners
+        return groups
 
 
-def window_tables(image: Array, windows: Iterable[Size]) -> Iterator[tuple[Size, Array]]:
-    """Each window size with its table, of places × C. A table is dropped once it has been used."""
-    channels, height, width = image.shape
+def power_of_two_in(lengths: Array) -> Array:
+    """The largest power of two that fits in each length, or 0 for a length of 0."""
+    _, exponents = np.frexp(lengths)  # as log2, but with no rounding error
+    return np.asarray((1 << exponents.astype(np.int64)) // 2)
+
+
+def window_max(image: Array, bins: Bins) -> Array:
+    """For a C×H×W image, return the maxima as bins × C. An empty bin gives 0."""
+    image = image[:, *bins.region]
+    channels, _, width = image.shape
+    maxima = np.zeros((len(bins.top), channels), image.dtype)
     # Channels last: one look-up then fetches a run of neighbours in memory.
-    strips = np.ascontiguousarray(image.transpose(1, 2, 0)).reshape(height * width, channels)
-    table = strips
+    table = strips = np.ascontiguousarray(image.transpose(1, 2, 0)).reshape(-1, channels)
     tall = wide = 1
-    for window in sorted(windows):
+    for window, (chosen, corners) in bins.by_window.items():  # rising: each table makes the next
         while tall < window[0]:
-            strips = np.fmax(strips[: -tall * width], strips[tall * width :])
-            tall *= 2
-            table = strips
-            wide = 1
+            table = strips = np.fmax(strips[: -tall * width], strips[tall * width :])
+            tall, wide = 2 * tall, 1
         while wide < window[1]:
             # Windows that run off a row's end wrap into the next row, but are never looked up.
             table = np.fmax(table[:-wide], table[wide:])
             wide *= 2
-        yield window, table
+        best = table.take(corners[0], axis=0)
+        for corner in corners[1:]:
+            np.fmax(best, table.take(corner, axis=0), out=best)
+        maxima[chosen] = best
+    return maxima
 
 
-def locate_maxima(image: Array, bins: Rectangles, maxima: Array) -> Array:
-    """As C × bins: the first place, y·W + x, that holds each of `maxima`, or −1 in an empty bin.
-
-    Bins of one size are searched together.
-    """
+def locate_maxima(image: Array, bins: Bins, maxima: Array) -> Array:
+    """Return the first place, y·W + x, that holds each of `maxima`, or −1 in an empty bin."""
     channels, _, width = image.shape
-    top_left = bins.top * width + bins.left
     places = np.full(maxima.shape, -1, np.int64)
-    places[:, bins.numbers] = top_left  # which stands if the bin holds only NaN
-    for size, chosen in bins.by_size.items():
-        windows = sliding_window_view(image, size, axis=(1, 2))
-        parts = list(chunks((len(chosen), channels, *size), CELLS_AT_ONCE))
-        for some, block, rows, columns in reversed(parts):  # so the first place is written last
-            which = chosen[some]
-            numbers = bins.numbers[which]
-            cells = windows[block, bins.top[which], bins.left[which], rows, columns]
-            found, y, x = first_equal(cells, maxima[block, numbers])
-            place = top_left[which] + (rows.start + y) * width + columns.start + x
-            places[block, numbers] = np.where(found, place, places[block, numbers])
+    for (tall, wide), alike in by_size(bins.bottom - bins.top, bins.right - bins.left):
+        windows = sliding_window_view(image, (tall, wide), axis=(1, 2))
+        for some, block in chunks((len(alike), channels), CELLS_AT_ONCE // (tall * wide)):
+            chosen = alike[some]
+            top, left = bins.top[chosen], bins.left[chosen]
+            cells = windows[block, top, left].reshape(-1, len(chosen), tall * wide)
+            is_maximum = cells == maxima[chosen, block].T[:, :, None]
+            y, x = np.divmod(is_maximum.argmax(axis=2), wide)  # the first cell, if all are NaN
+            places[chosen, block] = ((top + y) * width + left + x).T
     return places
-
-
-def first_equal(cells: Array, values: Array) -> tuple[Array, Array, Array]:
-    """For C×K×h×w cells and C×K values: whether each is there, and its first row and column."""
-    flags = (cells == values[:, :, None, None]).reshape(*values.shape, -1)
-    first = flags.argmax(axis=2)
-    found = (first > 0) | flags[:, :, 0]  # argmax also gives 0 when there is no flag
-    row, column = np.divmod(first, cells.shape[3])
-    return found, row, column

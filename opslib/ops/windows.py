@@ -3,26 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from opslib.ops.checks import (
-    Array,
-    Ints,
-    OperatorError,
-    Shape,
-    as_array,
-    as_int,
-    as_pair,
-    brief,
-    check_bytes,
-)
+from opslib.ops import checks
+from opslib.ops.checks import Array, Ints, OperatorError, Shape
 
 Pair: TypeAlias = tuple[int, int]
 Padding: TypeAlias = Ints | Sequence[Sequence[int]] | str
 
-ALL = slice(None)
 MAX_PADDING = 1024
 MAX_STEP = 2**31 - 1  # of a stride, a dilation or a kernel
 
@@ -74,76 +64,42 @@ class Slide:
         """Return the cells read at one place. Those below 0, or from `length` up, are padding."""
         return range(self.start(place), self.start(place) + self.span, self.dilation)
 
-    def all_cells(self, places: slice = ALL) -> Array:
-        """`cells` for some neighbouring places at once, one place after the other."""
-        chosen = np.arange(*places.indices(self.count), dtype=np.int64)
-        return np.add.outer(chosen * self.stride, self.cells(0)).ravel()
+    def all_cells(self) -> Array:
+        """`cells` for all places at once, one place after the other."""
+        return np.add.outer(np.arange(self.count) * self.stride, self.cells(0)).ravel()
 
     def reach(self, places: slice) -> range:
         """Return the cells from the first to the last that is read at some neighbouring places."""
-        chosen = range(self.count)[places]
-        return range(self.start(chosen[0]), self.start(chosen[-1]) + self.span)
+        return range(self.start(places.start), self.start(places.stop - 1) + self.span)
 
-
-def chunk_of(
-    x: Array, down: Slide, across: Slide, rows: slice, columns: slice, fill: float
-) -> tuple[Array, Slide, Slide]:
-    """Return the cells that some rows and columns of the output read, and the slides over them.
-
-    The cells include their padding, and the new slides have neither padding nor dilation.
-    """
-    if any(side.dilation > 1 or side.stride > side.kernel for side in (down, across)):
-        # The gaps could be most of the map, so the windows are picked out and laid side by side.
-        part = pick_out(x, down.all_cells(rows), across.all_cells(columns), fill)
-        strides = down.kernel, across.kernel
-    else:
-        part = cut_out(x, down.reach(rows), across.reach(columns), fill)
-        strides = down.stride, across.stride
-    down, across = map(Slide, part.shape[2:], (down.kernel, across.kernel), strides)
-    return part, down, across
+    def part(self, places: slice) -> Self:
+        """The slide over only those places. Where its padding is negative, cells are left out."""
+        reach = self.reach(places)
+        before, after = -reach.start, reach.stop - self.length
+        return replace(self, padding=before, extra=after - before)
 
 
 def padded(x: Array, down: Slide, across: Slide, fill: float = 0) -> Array:
-    """The maps with their padding on all four sides."""
-    rows = range(-down.padding, down.length + down.end_padding)
-    columns = range(-across.padding, across.length + across.end_padding)
-    return cut_out(x, rows, columns, fill)
-
-
-def cut_out(x: Array, rows: range, columns: range, fill: float) -> Array:
-    """Some rows and columns of the maps. Those that lie off the map hold `fill`."""
-    top, left = max(rows.start, 0), max(columns.start, 0)
-    on_map = x[..., top : max(rows.stop, 0), left : max(columns.stop, 0)]
+    """The maps with their padding, which holds `fill`, on all four sides."""
+    above, before = max(down.padding, 0), max(across.padding, 0)
+    rows = slice(above - down.padding, max(down.length + down.end_padding, 0))
+    columns = slice(before - across.padding, max(across.length + across.end_padding, 0))
+    on_map = x[..., rows, columns]
     *others, height, width = on_map.shape
-    if (height, width) == (len(rows), len(columns)):
+    if (height, width) == (down.padded_length, across.padded_length):
         return on_map
-    part = np.full((*others, len(rows), len(columns)), fill, x.dtype)
-    above, before = top - rows.start, left - columns.start
-    part[..., above : above + height, before : before + width] = on_map
-    return part
-
-
-def pick_out(x: Array, rows: Array, columns: Array, fill: float) -> Array:
-    """Like `cut_out`, for rows and columns that need not be neighbours."""
-    _, _, height, width = x.shape
-    nearest_rows, nearest_columns = rows.clip(0, height - 1), columns.clip(0, width - 1)
-    part: Array = x[:, :, nearest_rows[:, None], nearest_columns]
-    part[:, :, rows != nearest_rows, :] = fill
-    part[:, :, :, columns != nearest_columns] = fill
-    return part
+    maps = np.full((*others, down.padded_length, across.padded_length), fill, x.dtype)
+    maps[..., above : above + height, before : before + width] = on_map
+    return maps
 
 
 def as_maps(op: str, x: object) -> Array:
-    array = as_array(op, "x", x)
+    array = checks.as_array(op, "x", x)
     if array.ndim not in (3, 4):
-        message = f"{op}: x has shape {array.shape}, but needs N×C×H×W, or C×H×W for one image."
-        if array.ndim == 2:
-            message += " For one map, pass x[None, None]."
-        raise OperatorError(message)
+        rule = "N×C×H×W, or C×H×W for one image. For one map, pass x[None, None]"
+        raise checks.wrong_shape(op, "x", array.shape, rule)
     if 0 in array.shape[-3:]:
-        raise OperatorError(
-            f"{op}: x has shape {array.shape}, but needs a channel, a row and a column."
-        )
+        raise checks.wrong_shape(op, "x", array.shape, "a channel, a row and a column")
     return array
 
 
@@ -157,15 +113,15 @@ def as_slides(
     ceil_mode: bool = False,
 ) -> tuple[Slide, Slide]:
     """Check the window's options, and return how it slides down and across an H×W map."""
-    kernels = as_pair(op, "kernel_size", kernel_size, 1, MAX_STEP)
-    strides = as_pair(op, "stride", stride, 1, MAX_STEP)
+    kernels = checks.as_pair(op, "kernel_size", kernel_size, 1, MAX_STEP)
+    strides = checks.as_pair(op, "stride", stride, 1, MAX_STEP)
     paddings = as_padding(op, padding)
-    dilations = as_pair(op, "dilation", dilation, 1, MAX_STEP)
+    dilations = checks.as_pair(op, "dilation", dilation, 1, MAX_STEP)
     slides = []
     for side, length in enumerate(shape[-2:]):
         slide = Slide(length, kernels[side], strides[side], 0, dilations[side], ceil_mode)
         before, after = paddings[side] if paddings else same_padding(slide)
-        as_int(op, "padding", after, 0, MAX_PADDING)
+        checks.as_int(op, "padding", after, 0, MAX_PADDING)
         slides.append(replace(slide, padding=before, extra=after - before))
     down, across = slides
     if down.count < 1 or across.count < 1:
@@ -180,19 +136,17 @@ def as_slides(
 def as_padding(op: str, padding: Any) -> tuple[Pair, Pair] | None:
     """Return ((top, bottom), (left, right)), or None for "same", which depends on the map."""
     if not isinstance(padding, str):
-        shape = as_array(op, "padding", padding).shape
+        shape = checks.as_array(op, "padding", padding).shape
         if shape == (2, 2):
-            rows = as_pair(op, "padding[0]", padding[0], 0, MAX_PADDING)
-            return rows, as_pair(op, "padding[1]", padding[1], 0, MAX_PADDING)
+            rows = checks.as_pair(op, "padding[0]", padding[0], 0, MAX_PADDING)
+            return rows, checks.as_pair(op, "padding[1]", padding[1], 0, MAX_PADDING)
         if shape in [(), (1,), (2,)]:
-            height, width = as_pair(op, "padding", padding, 0, MAX_PADDING)
+            height, width = checks.as_pair(op, "padding", padding, 0, MAX_PADDING)
             return (height, height), (width, width)
     elif padding == "same":
         return None
-    raise OperatorError(
-        f"{op}: padding is {brief(padding)}, but must be n, (height, width), "
-        "((top, bottom), (left, right)) or 'same'."
-    )
+    rule = "n, (height, width), ((top, bottom), (left, right)) or 'same'"
+    raise checks.must_be(op, "padding", padding, rule)
 
 
 def same_padding(slide: Slide) -> Pair:
@@ -209,6 +163,6 @@ def same_padding(slide: Slide) -> Pair:
 
 
 def check_window(op: str, channels: int, down: Slide, across: Slide, itemsize: int) -> None:
-    what = f"one window of {channels}×{down.kernel}×{across.kernel} cells"
-    size = channels * down.kernel * across.kernel * itemsize
-    check_bytes(op, what, size, "Use a smaller window.")
+    what = f"one window of {channels}×{down.span}×{across.span} cells"
+    size = channels * down.span * across.span * itemsize
+    checks.check_bytes(op, what, size, "Use a smaller window.")

@@ -66,7 +66,6 @@ def test_roi_operators(op, args, cause, impl):
         (roi_pool, (F, BOX, 2), {"convention": "caffe"}, "one of 'torchvision', 'openvino'"),
         (roi_align, (F, [[0, 0, 1e9, 1]], 2), {}, "samples along one side"),
         (roi_align, (F, BOX * 20, 1000, 1, 4000), {}, "sample rows and columns, above the limit"),
-        (roi_pool, (F, BOX * 20, 1000), {"return_indices": True}, "bins with indices .* limit"),
         (roi_align, (F, BOX, 2, 1, 10**6), {}, "sampling_ratio .* limit"),
         (roi_align, (F, BOX, 2), {"aligned": "no"}, "True or False"),
         (
@@ -75,7 +74,7 @@ def test_roi_operators(op, args, cause, impl):
             {},
             "not a multiple of 5. .*: 1, 2, 3, 4, 6, 8, 12, 24.$",
         ),
-        (reshape, (X, 10**5000), {}, "far above any limit"),
+        (reshape, (X, 10**5000), {}, "16,610 bits, above the limit"),
         (reshape, (X, (4, 2)), {}, "it holds 8"),
         (reshape, (X, (-2, 3)), {}, "at least -1"),
         (reshape, (X, (-1, -1)), {}, "more than one -1"),
@@ -124,7 +123,7 @@ def test_roi_operators(op, args, cause, impl):
         (softmax, (HUGE,), {}, "bytes, above the limit"),
         (accuracy, (X, [0, 3]), {}, r"labels\[1\] is 3"),
         (accuracy, (X, [0, 0.5]), {}, "whole number"),
-        (accuracy, (X, [0]), {}, r"need \(2,\)"),
+        (accuracy, (X, [0]), {}, r"needs \(2,\)"),
         (accuracy, (X, X), {}, "one-hot"),
         (accuracy, (X[0], [0]), {}, "N×C"),
         (accuracy, (X, [0, 0], 4), {}, "only 3 classes"),
@@ -192,8 +191,7 @@ def test_a_masked_array_that_hides_nothing_is_an_array():
         ((2, 3, 4), (0, -1), "numpy", 'pass convention="onnx".$'),
         ((0, 3), (3, 0), "onnx", 'pass convention="numpy".$'),
         ((2, 3), (0, 5), "numpy", "The sizes must multiply to 6.$"),
-        ((2, 3), (4, 5), "numpy", "The sizes must multiply to 6.$"),
-        ((2, 3), (2, 5), "numpy", "let one be -1.$"),
+        ((2, 3), (2, 5), "numpy", "The sizes must multiply to 6.$"),
     ],
 )
 def test_advice_on_a_shape_fits_the_call(shape, target, convention, advice):

@@ -10,7 +10,6 @@ from opslib.runtime import dequantize, quantize
 from tests.frameworks import random_boxes
 from tests.strategies import same
 
-SIZES = ("MAX_TABLE_CELLS", "MAX_PATCH_CELLS", "MAX_COPIED_CELLS", "LEAST_PLANE", "FEW_SAMPLES")
 rng = np.random.default_rng(0)
 X = rng.integers(0, 9, (2, 5, 11, 70)).astype(np.float64)
 SPECIAL = np.where(rng.random(X.shape) < 0.02, rng.choice([np.nan, np.inf, -np.inf], X.shape), X)
@@ -49,7 +48,7 @@ def test_tiny_chunks_give_the_same_answer(name, x, size, monkeypatch):
     for module_name, module in list(sys.modules.items()):
         if module_name.startswith(("opslib.ops.", "opslib.runtime.")):
             for constant in list(vars(module)):
-                if constant.endswith("_AT_ONCE") or constant in SIZES:
+                if constant.endswith("_AT_ONCE") or constant == "LEAST_PLANE":
                     monkeypatch.setattr(module, constant, 3 if "CHANNELS" in constant else size)
     for in_chunks, expected in zip(CALLS[name](x), whole, strict=True):
         same(in_chunks, expected, 1e-12)

@@ -148,9 +148,9 @@ def test_conv2d(x, kernel, stride, padding, dilation, data):
     try:
         same(*both(opslib.conv2d, *arguments), 1e-5)
     except opslib.OperatorError:
-        sizes = [None if each is None else abs(each.astype(float)) for each in arguments[:3]]
-        largest = sizes[0].max() * sizes[1].max()
-        assert opslib.conv2d(*sizes, *arguments[3:]).max() >= 2**63 or largest > 2**80
+        weight_sums = abs(weights.astype(float)).sum(axis=(1, 2, 3))
+        extra = 0 if bias is None else abs(bias.astype(float))
+        assert (abs(x.astype(float)).max() * weight_sums + extra).max() > 0.999 * 2**63
         with pytest.raises(opslib.OperatorError, match="int64 cannot hold"):
             opslib.conv2d(*arguments)
 
@@ -182,3 +182,18 @@ def test_many_small_images_and_boxes_are_pooled_together_as_each_is_alone(aligne
     ):
         for together, alone in zip(call(), call(impl="loop"), strict=True):
             same(together, alone, 1e-12)
+
+
+def test_a_few_boxes_on_a_large_map_are_pooled_as_in_the_loop():
+    x = np.random.default_rng(0).normal(size=(2, 1, 400, 500))
+    rois = [[1, 2, 3, 9, 8], [0, 490, 380, 510, 399], [1, 480, 390, 495, 397]]
+    for loop, fast in zip(*both(opslib.roi_pool, x, rois, 3, return_indices=True), strict=True):
+        same(fast, loop)
+
+
+def test_a_long_side_of_the_output_is_interpolated_as_in_the_loop():
+    x = np.random.default_rng(0).normal(size=(1, 2, 3, 400))
+    x[0, 1, 1, 200:203] = np.inf, np.nan, -np.inf
+    for ratio in (1, -1):
+        same(*both(opslib.roi_align, x, [[-9, 0, 420, 2]], (1, 150), 1, ratio), 1e-12)
+    same(*both(opslib.roi_pool_bilinear, x, [[0, 0, 1, 1]], (3, 134)), 1e-12)

@@ -98,8 +98,9 @@ def test_the_loop_and_the_vectorized_version_agree(requantize):
     assert conv(x[:0], weights, bias, **options).shape == (0, 4, 3, 5)
 
 
-def test_a_sum_that_float32_cannot_hold_is_exact():
-    x, weights = np.full((601, 1, 1), 255, np.uint8), np.full((1, 601, 1, 1), 127, np.int8)
+@pytest.mark.parametrize("shape", [(601, 1, 1), (1, 601, 1)], ids=["channels", "one kernel"])
+def test_a_sum_that_float32_cannot_hold_is_exact(shape):
+    x, weights = np.full(shape, 255, np.uint8), np.full((1, *shape), 127, np.int8)
     assert conv(x, weights, [7 - 601 * 255 * 127]).item() == 7
 
 
@@ -117,9 +118,9 @@ def test_a_sum_may_reach_the_end_of_int32_and_no_further(impl):
         ({"x": np.ones((2, 2), np.uint8)}, r"x\[None, None\]"),
         ({"weights": [[[[0.5]]]]}, "weights has dtype float64"),
         ({"weights": [[[[200]]]]}, "weights is 200"),
-        ({"weights": np.ones((1, 2, 1, 1), np.int8)}, r"\(filters, 1, height, width\)"),
-        ({"weights": np.ones((0, 1, 1, 1), np.int8)}, "none of them 0"),
-        ({"x": np.ones((4, 4, 1), np.uint8)}, "Are the channels last"),
+        ({"weights": np.ones((1, 2, 1, 1), np.int8)}, "channels must agree: 1 is not 2"),
+        ({"weights": np.ones((0, 1, 1, 1), np.int8)}, "none of them empty"),
+        ({"x": np.ones((4, 4, 1), np.uint8)}, "channels last"),
         ({"bias": [0.5]}, r"bias has dtype float64.*quantize\(bias, x_scale \* weight_scale"),
         ({"bias": [1, 2]}, "one number for each filter"),
         ({"bias": [-(2**31)]}, "could reach"),

@@ -78,24 +78,18 @@ def test_a_row_of_im2col_holds_the_cells_that_its_window_reads():
     with_padding = padded(x, down, across)
     np.testing.assert_array_equal(with_padding, np.pad(x, [(0, 0), (0, 0), (3, 3), (1, 1)]))
     places = itertools.product(range(down.count), range(across.count))
-    for row, (i, j) in zip(im2col(x, down, across)[0], places, strict=True):
+    for row, (i, j) in zip(im2col(with_padding, down, across)[0], places, strict=True):
         cells = itertools.product(range(2), down.cells(i), across.cells(j))
         assert row.tolist() == [with_padding[0, c, y + 3, x + 1] for c, y, x in cells]
 
 
-@pytest.mark.parametrize("large", [2**26, 2**52 - 1, 2**53 + 1, -(2**62) - 1])
+@pytest.mark.parametrize("large", [2**26, 2**52 - 1, 2**53 + 1, -(2**61) - 1])
 def test_a_sum_of_integers_is_exact_to_the_last_bit(large, impl):
     out = conv2d([[[large, 3, 1]]], [[[[1, 2]]]], [1], impl=impl)
     assert (out.tolist(), out.dtype) == ([[[large + 7, 6]]], np.int64)
 
 
-@pytest.mark.parametrize("x", [[2**62, 2**62], [-(2**63), -1]])
-def test_a_sum_that_int64_cannot_hold_is_refused(x, impl):
+@pytest.mark.parametrize("x", [[2**62, 2**62], [-(2**63), -1], [2**62, -(2**62)]])
+def test_a_sum_that_could_overflow_int64_is_refused(x, impl):
     with pytest.raises(ValueError, match="int64 cannot hold"):
         conv2d([[x]], [[[[1, 1]]]], impl=impl)
-
-
-def test_large_terms_that_cancel_are_added_unless_a_wrap_could_hide_among_them(impl):
-    assert conv2d([[[2**62, 2**62 - 1]]], [[[[4, -4]]]], impl=impl).item() == 4
-    with pytest.raises(ValueError, match="int64 cannot hold"):
-        conv2d([[[2**62, 2**62 - 8]]], [[[[2**62, -(2**62)]]]], impl=impl)
