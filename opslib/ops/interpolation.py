@@ -39,13 +39,13 @@ class Weights:
         self.is_inside = np.concatenate([samples.is_inside[:, bins, boxes]] * 2)
         self.shares = np.concatenate([1 - fraction, fraction]) * self.is_inside
 
-        # A patch runs from the first cell to the last, or, if that is shorter, has one per read.
+        # A patch runs from the first cell to the last. If most are unread, it has one per read.
         reads, self.bins, count = cells.shape
         first = cells.min(axis=(0, 1))
         spans = cells.max(axis=(0, 1)) - first + 1
         each_read = np.arange(reads * self.bins).reshape(reads, self.bins, 1)
-        self.has_gaps = spans > each_read.size
-        self.lengths = np.minimum(spans, each_read.size)
+        self.has_gaps = spans > 2 * each_read.size
+        self.lengths = np.where(self.has_gaps, each_read.size, spans)
         self.places = np.where(self.has_gaps, each_read, cells - first)  # in the patch
 
         box, longest = np.arange(count), self.lengths.max()
@@ -106,11 +106,11 @@ def cut_patches(
 ) -> Array:
     """Return the K×h×w×C patches of some boxes, each as large as the largest."""
     box = boxes[0]
-    tall, wide = down.lengths[boxes].max(), across.lengths[boxes].max()
     if len(boxes) == 1 and not (down.has_gaps[box] or across.has_gaps[box]):  # a view will do
-        top, left = down.cells[box, 0], across.cells[box, 0]
-        return features[None, images[0], top : top + tall, left : left + wide]
-    rows, columns = down.cells[boxes, :tall, None], across.cells[boxes, None, :wide]
+        patch = features[images[0], down.cells[box, 0] :, across.cells[box, 0] :]
+        return patch[None, : down.lengths[box], : across.lengths[box]]
+    rows = down.cells[boxes, : down.lengths[boxes].max(), None]
+    columns = across.cells[boxes, None, : across.lengths[boxes].max()]
     return np.asarray(features[images[:, None, None], rows, columns])
 
 
@@ -119,7 +119,11 @@ def weighted_sums(patches: Array, boxes: Array, down: Weights, across: Weights) 
     count, tall, wide, channels = patches.shape
     for add_up in (Weights.multiply, Weights.add_read_by_read):
         strips = add_up(down, boxes, patches.reshape(count, 1, tall, wide * channels))
-        sums = add_up(across, boxes, strips.reshape(count, down.bins, wide, channels))
+        strips = strips.reshape(count, down.bins, wide, channels)
+        if channels == 1:  # one product for all rows of bins is quicker than one for each
+            sums = add_up(across, boxes, strips.swapaxes(1, 3)).swapaxes(1, 3)
+        else:
+            sums = add_up(across, boxes, strips)
         if np.isfinite(sums).all():
             break
     return sums
