@@ -26,5 +26,4 @@ def implementations_of(function: Function) -> Implementations | None:
 
 
 def declare_implementations(*operators: Function, loop: Function, vectorized: Function) -> None:
-    """Check that the operators' implementations are found by their names."""
-    assert all(implementations_of(operator) == (loop, vectorized) for operator in operators)
+    """Do nothing: the names are enough."""

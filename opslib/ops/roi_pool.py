@@ -96,15 +96,15 @@ def roi_pool_vectorized(
         area = max(image[:1, *bins.region].size, 1)
         for block in slices(channels, min(CHANNELS_AT_ONCE, TABLE_AT_ONCE // area)):
             maxima = window_max(image[block], bins)  # bins × channels
-            pooled[chosen, block, rows] = as_grids(maxima, len(chosen), size[1])
+            pooled[chosen, block, rows] = to_grids(maxima, len(chosen), size[1])
             if winners is not None:
                 places = locate_maxima(image[block], bins, maxima)
                 places = np.where(places < 0, -1, places % (height * width))
-                winners[chosen, block, rows] = as_grids(places, len(chosen), size[1])
+                winners[chosen, block, rows] = to_grids(places, len(chosen), size[1])
     return pooled, winners
 
 
-def as_grids(values: Array, boxes: int, columns: int) -> Array:
+def to_grids(values: Array, boxes: int, columns: int) -> Array:
     """Turn bins × C values into boxes × C × rows × columns."""
     return values.reshape(boxes, -1, columns, values.shape[1]).transpose(0, 3, 1, 2)
 
