@@ -76,10 +76,12 @@ def to_numpy(value: object) -> Array:
 def without_torch(value: Any, depth: int = 0) -> object:
     if may_hold_arrays(value, depth):
         return [without_torch(entry, depth + 1) for entry in value]
-    if is_tensor(value):
-        is_bfloat16 = str(value.dtype) == "torch.bfloat16"  # NumPy has no such type
-        return np.asarray(value.detach().float() if is_bfloat16 else value.detach())
-    return value
+    if not is_tensor(value):
+        return value
+    tensor = value.detach()
+    if str(tensor.dtype) == "torch.bfloat16":  # NumPy has no such type
+        tensor = tensor.float()
+    return np.asarray(tensor)
 
 
 def may_hold_arrays(value: Any, depth: int) -> bool:
