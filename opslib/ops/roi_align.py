@@ -109,7 +109,8 @@ def all_samples(spacing: Spacing, chosen: Array, count: int, limit: int) -> Samp
     samples = samples.astype(starts.dtype)
     s = np.arange(samples.max(), dtype=starts.dtype)[:, None, None]
     p = np.arange(count, dtype=starts.dtype)[:, None]
-    positions = starts + p * bin_sizes + (np.minimum(s, samples - 1) + 0.5) * bin_sizes / samples
+    offsets = (np.minimum(s, samples - 1) + 0.5) * bin_sizes / samples
+    positions = starts + p * bin_sizes + offsets
     is_inside = (s < samples) & (positions >= -1) & (positions <= limit)
     return Samples(positions, is_inside, samples, always_reads_two=True)
 
