@@ -23,7 +23,3 @@ def implementations_of(function: Function) -> Implementations | None:
         module.get(f"{function.__name__}_{impl}") for impl in Implementations._fields
     ]
     return Implementations(*found) if all(found) else None
-
-
-def declare_implementations(*operators: Function, loop: Function, vectorized: Function) -> None:
-    """Do nothing: the names are enough."""

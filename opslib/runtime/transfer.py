@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from opslib.ops.checks import Array, DType, OperatorError, as_array, refuse_masked, wants_loop
 from opslib.ops.chunks import copy_rows, find_first
-from opslib.ops.implementations import declare_implementations
 from opslib.runtime.tensor import BLOCK, Tensor, as_tensor, planes
 
 LOOP_COST = 10  # working out an offset takes about as long as this many plain visits
@@ -132,7 +131,3 @@ def matching_views(t: Tensor, dense: Array) -> list[tuple[Array, Array]]:
     if spare:
         pairs.append((stored[:, blocks, :spare], dense[:, blocks * BLOCK :]))
     return pairs
-
-
-declare_implementations(push, loop=push_loop, vectorized=push_vectorized)
-declare_implementations(pull, loop=pull_loop, vectorized=pull_vectorized)
