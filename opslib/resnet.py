@@ -7,7 +7,6 @@
 data/CREDITS.md has the model's source and licence.
 """
 
-import copy
 import math
 import os
 from collections.abc import Callable, Sequence
@@ -60,10 +59,6 @@ class Conv(NamedTuple):
         return self.kernel // 2
 
 
-Convolve: TypeAlias = Callable[[Conv, Array], Array]
-Ranges: TypeAlias = dict[tuple[Conv, str], tuple[float, float]]  # of each input "x" and output "y"
-
-
 class Block(NamedTuple):
     """Two convolutions, whose result is added to the block's input."""
 
@@ -108,7 +103,7 @@ def convolutions() -> dict[str, Conv]:
     return found
 
 
-def forward(x: Array, convolve: Convolve) -> dict[str, Array]:
+def forward(x: Array, convolve: Callable[[Conv, Array], Array]) -> dict[str, Array]:
     """The network's wiring, which is the same however its convolutions are computed."""
     stem = relu(convolve(STEM, x))
     x = max_pool2d(stem, POOL_KERNEL, POOL_STRIDE, POOL_PADDING)
@@ -146,7 +141,6 @@ class ResNet:
         self.folded = {conv: fold_batch_norm(stored, conv.key) for conv in convolutions().values()}
         self.conv_bytes = sum(array.nbytes for array in chain(*self.folded.values()))
         self.first_filters, _ = self.folded[STEM]  # 64×3×7×7
-        self.convolve: Convolve = self.convolve_floats  # `quantized` puts another in its place
         self.classifier_weights = read_only(stored["classifier.1.weight"])  # 1000×512
         self.classifier_bias = read_only(stored["classifier.1.bias"])
 
@@ -172,7 +166,7 @@ class ResNet:
         """One pass over an N×3×H×W input: the output of each step that `STRIDES` names."""
         return forward(as_array("resnet", "x", x).astype(np.float32, copy=False), self.convolve)
 
-    def convolve_floats(self, conv: Conv, x: Array) -> Array:
+    def convolve(self, conv: Conv, x: Array) -> Array:
         weights, bias = self.folded[conv]
         return conv2d(x, weights, bias, conv.stride, conv.padding)
 
@@ -205,6 +199,9 @@ class ResNet:
         return maps
 
 
+Ranges: TypeAlias = dict[tuple[Conv, str], tuple[float, float]]  # of each "x" and "y"
+
+
 def activation_ranges(model: ResNet, photos: Sequence[Photograph]) -> Ranges:
     """Run the model on a list of photographs, and return the ranges that `quantized` needs."""
     if not isinstance(photos, list | tuple) or not photos:
@@ -213,7 +210,7 @@ def activation_ranges(model: ResNet, photos: Sequence[Photograph]) -> Ranges:
 
     def convolve_and_note(conv: Conv, x: Array) -> Array:
         # In float32, the sums' last bits vary with the processor, and so would the scales.
-        y = model.convolve_floats(conv, x.astype(np.float64))
+        y = ResNet.convolve(model, conv, x.astype(np.float64))
         for side, values in ("x", x), ("y", y):
             low, high = ranges.get((conv, side), (0, 0))
             ranges[conv, side] = min(low, values.min()), max(high, values.max())
@@ -224,35 +221,38 @@ def activation_ranges(model: ResNet, photos: Sequence[Photograph]) -> Ranges:
     return ranges
 
 
-def quantized(
-    model: ResNet,
-    ranges: Ranges,
-    dtype: str = "uint8",
-    *,
-    per_filter: bool = True,
-    operator: Function = quantized_conv2d,
-) -> ResNet:
-    """The model with int8 weights in its 20 convolutions, which read and write `dtype`.
+class QuantizedResNet(ResNet):
+    """The model that `quantized` returns."""
 
-    All that lies between them stays float32. `ranges` comes from `activation_ranges`.
-    `operator` is called as `quantized_conv2d` is, so a version with a mistake can take its place.
-    """
-    if not isinstance(ranges, dict) or (STEM, "x") not in ranges:
-        raise OperatorError("resnet: ranges must come from resnet.activation_ranges.")
-    dtype = as_choice("resnet", "dtype", dtype, ("uint8", "int8"))
-    axis = 0 if as_flag("resnet", "per_filter", per_filter) else None
-    activations = {key: calibrate(ends, dtype) for key, ends in ranges.items()}
-    filters = {}
-    for conv, (weights, bias) in model.folded.items():
-        x_scale, _ = activations[conv, "x"]
-        filters[conv] = quantized_filters(weights, bias, x_scale, axis)
+    def __init__(
+        self, model: ResNet, ranges: Ranges, dtype: str, axis: int | None, operator: Function
+    ) -> None:
+        vars(self).update(vars(model))
+        self.dtype, self.operator = dtype, operator
+        self.activations = {key: calibrate(ends, dtype) for key, ends in ranges.items()}
+        self.integers = {conv: self.quantized_filters(conv, axis) for conv in self.folded}
+        self.conv_bytes = sum(array.nbytes for array in chain(*self.integers.values()))
 
-    def convolve_integers(conv: Conv, x: Array) -> Array:
-        weights, bias, weight_scale = filters[conv]
-        x_scale, x_zero_point = activations[conv, "x"]
-        y_scale, y_zero_point = activations[conv, "y"]
-        y = operator(
-            quantize(x, x_scale, x_zero_point, dtype),
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}, and convolutions on {self.dtype}"
+
+    def quantized_filters(self, conv: Conv, axis: int | None) -> tuple[Array, Array, Array]:
+        """Return the int8 weights, the int32 bias, and the weights' scale or scales."""
+        weights, bias = self.folded[conv]
+        x_scale, _ = self.activations[conv, "x"]
+        scale, _ = calibrate(weights, "int8", symmetric=True, axis=axis)
+        # Some filters are almost 0. At their own tiny scale, the bias would overflow int32.
+        least = abs(bias) / (x_scale * LARGEST_BIAS)
+        scale = np.array(np.maximum(scale, least.max() if axis is None else least), np.float32)
+        integers = quantize(weights, scale, 0, "int8", axis=0)
+        return integers, quantize(bias, x_scale * scale, 0, "int32", axis=0), scale
+
+    def convolve(self, conv: Conv, x: Array) -> Array:
+        weights, bias, weight_scale = self.integers[conv]
+        x_scale, x_zero_point = self.activations[conv, "x"]
+        y_scale, y_zero_point = self.activations[conv, "y"]
+        y = self.operator(
+            quantize(x, x_scale, x_zero_point, self.dtype),
             weights,
             bias,
             stride=conv.stride,
@@ -265,22 +265,25 @@ def quantized(
         )
         return dequantize(y, y_scale, y_zero_point)
 
-    model = copy.copy(model)
-    model.convolve = convolve_integers
-    model.conv_bytes = sum(array.nbytes for array in chain(*filters.values()))
-    return model
 
+def quantized(
+    model: ResNet,
+    ranges: Ranges,
+    dtype: str = "uint8",
+    *,
+    per_filter: bool = True,
+    operator: Function = quantized_conv2d,
+) -> QuantizedResNet:
+    """The model with int8 weights in its 20 convolutions, which read and write `dtype`.
 
-def quantized_filters(
-    weights: Array, bias: Array, x_scale: float, axis: int | None
-) -> tuple[Array, Array, Array]:
-    """Return the int8 weights, the int32 bias, and the weights' scale or scales."""
-    scale, _ = calibrate(weights, "int8", symmetric=True, axis=axis)
-    # Some filters are almost 0. At their own tiny scale, the bias would overflow int32.
-    least = abs(bias) / (x_scale * LARGEST_BIAS)
-    scale = np.array(np.maximum(scale, least.max() if axis is None else least), np.float32)
-    integers = quantize(weights, scale, 0, "int8", axis=0)
-    return integers, quantize(bias, x_scale * scale, 0, "int32", axis=0), scale
+    All that lies between them stays float32. `ranges` comes from `activation_ranges`.
+    `operator` is called as `quantized_conv2d` is, so a version with a mistake can take its place.
+    """
+    if not isinstance(ranges, dict) or (STEM, "x") not in ranges:
+        raise OperatorError("resnet: ranges must come from resnet.activation_ranges.")
+    dtype = as_choice("resnet", "dtype", dtype, ("uint8", "int8"))
+    axis = 0 if as_flag("resnet", "per_filter", per_filter) else None
+    return QuantizedResNet(model, ranges, dtype, axis, operator)
 
 
 def fold_batch_norm(stored: dict[str, Array], key: str) -> tuple[Array, Array]:

@@ -34,7 +34,10 @@ def test_each_digit_is_in_exactly_one_split(monkeypatch):
     images, labels = data.digits()
     monkeypatch.setattr(digit_reader.data, "digits", lambda: (images, np.arange(len(labels))))
     numbers = [
-        n for split in ("train", "test") for s in sheets.__wrapped__(split) for n in s.labels
+        n
+        for split in ("train", "test")
+        for s in digit_reader.make_sheets.__wrapped__(split)
+        for n in s.labels
     ]
     assert sorted(numbers) == list(range(len(labels)))
 

@@ -9,7 +9,15 @@ from numpy.typing import ArrayLike, DTypeLike
 from opslib.ops import checks
 from opslib.ops.checks import Array, DType, Ints, OperatorError
 from opslib.ops.chunks import chunks
-from opslib.ops.windows import Padding, Slide, as_maps, as_slides, check_window, padded
+from opslib.ops.windows import (
+    Padding,
+    Slide,
+    as_maps,
+    as_slides,
+    check_window,
+    padded,
+    without_gaps,
+)
 
 MATRIX_AT_ONCE = 2**20  # cells of the im2col matrix
 EXACT_IN_FLOAT64 = 2**53
@@ -72,8 +80,8 @@ def conv2d_in_chunks(
     cells_a_step = x.shape[1] * down.stride * across.stride
     cost = max(groups * weights[0].size, cells_a_step, len(weights))
     for images, rows, columns in chunks((len(x), *out.shape[2:]), MATRIX_AT_ONCE // cost):
-        slides = down.part(rows), across.part(columns)
-        out[images, :, rows, columns] = conv2d_vectorized(x[images], weights, bias, *slides, groups)
+        maps, slides = without_gaps(x[images], down.part(rows), across.part(columns))
+        out[images, :, rows, columns] = conv2d_vectorized(maps, weights, bias, *slides, groups)
     return out
 
 

@@ -93,6 +93,23 @@ def padded(x: Array, down: Slide, across: Slide, fill: float = 0) -> Array:
     return maps
 
 
+def without_gaps(x: Array, down: Slide, across: Slide) -> tuple[Array, tuple[Slide, Slide]]:
+    """Lay dilated windows side by side, since their gaps could be most of the padded map."""
+    if down.dilation == across.dilation == 1:
+        return x, (down, across)
+    rows, columns = down.all_cells(), across.all_cells()
+    nearest_rows, nearest_columns = (
+        rows.clip(0, down.length - 1),
+        columns.clip(0, across.length - 1),
+    )
+    maps = x[:, :, nearest_rows[:, None], nearest_columns]
+    maps[:, :, rows != nearest_rows, :] = 0
+    maps[:, :, :, columns != nearest_columns] = 0
+    down = Slide(len(rows), down.kernel, stride=down.kernel)
+    across = Slide(len(columns), across.kernel, stride=across.kernel)
+    return maps, (down, across)
+
+
 def as_maps(op: str, x: object) -> Array:
     array = checks.as_array(op, "x", x)
     if array.ndim not in (3, 4):
@@ -163,6 +180,6 @@ def same_padding(slide: Slide) -> Pair:
 
 
 def check_window(op: str, channels: int, down: Slide, across: Slide, itemsize: int) -> None:
-    what = f"one window of {channels}×{down.span}×{across.span} cells"
-    size = channels * down.span * across.span * itemsize
+    what = f"one window of {channels}×{down.kernel}×{across.kernel} cells"
+    size = channels * down.kernel * across.kernel * itemsize
     checks.check_bytes(op, what, size, "Use a smaller window.")

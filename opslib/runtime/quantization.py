@@ -51,15 +51,10 @@ def quantize(
     array([  8,  10,  12, 255], dtype=uint8)
 
     With `axis`, each index along it can have a scale and a zero point of its own.
-    After `calibrate`, pass the same `dtype` again.
+    After `calibrate`, pass the same `dtype` again: the default, uint8, has no negative integers.
     """
     x = as_array("quantize", "x", x)
     kind = as_integer_type("quantize", dtype)
-    if kind.min == 0 and str(getattr(zero_point, "dtype", "")) in ("int8", "int16"):
-        raise OperatorError(
-            f"quantize: the zero point is for signed integers, but dtype is {brief(dtype)}. Give "
-            'the dtype that it was chosen for, as in quantize(x, *calibrate(x, "int8"), "int8").'
-        )
     scales, zero_points = for_each_cell("quantize", scale, zero_point, kind, x.shape, axis)
     check_output("quantize", x.shape, kind.stored.itemsize)
     where = find_first(x, np.isnan)
@@ -109,12 +104,10 @@ def calibrate(
     >>> calibrate([-10, 3, 117.5], "uint8")
     (0.5, 20)
 
+    The two numbers do not hold the dtype, so give it to `quantize` too, or that assumes uint8.
     `symmetric` puts 0 in the middle. `percentile=99` leaves out the highest 1% and the lowest 1%,
     or if `symmetric` the largest 1% in size. With `axis`, both results are arrays, with a number
     for each index along it. A range that holds only 0 gets scale 1.
-
-    For int8 and int4 the zero point is an int16, by which `quantize` notices a forgotten `dtype`.
-    An int8, as in ONNX, would wrap round in `q - zero_point`.
     """
     x = as_array("calibrate", "x", x)
     kind = as_integer_type("calibrate", dtype)
@@ -134,9 +127,9 @@ def calibrate(
         zero_point = np.full(len(rows), kind.max - steps // 2, np.int64)
     else:
         zero_point = kind.min + np.rint(-low / scale).astype(np.int64)
-    if axis is not None:
-        return scale, zero_point.astype(np.int16 if kind.stored == np.int8 else np.int64)
-    return scale.item(), np.int16(zero_point[0]) if kind.stored == np.int8 else zero_point.item()
+    if axis is None:
+        return scale.item(), zero_point.item()
+    return scale, zero_point
 
 
 def ranges_of(rows: Array, symmetric: bool, percentile: float) -> tuple[Array, Array]:

@@ -80,7 +80,6 @@ COPIES = {
     "argmax, last": 1,
     "top_k": 2,
     "accuracy of two classes": 2,
-    "conv2d with a wide dilation": 2,
 }
 
 

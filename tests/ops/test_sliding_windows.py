@@ -93,3 +93,9 @@ def test_a_sum_of_integers_is_exact_to_the_last_bit(large, impl):
 def test_a_sum_that_could_overflow_int64_is_refused(x, impl):
     with pytest.raises(ValueError, match="int64 cannot hold"):
         conv2d([[x]], [[[[1, 1]]]], impl=impl)
+
+
+def test_the_gaps_of_a_dilated_kernel_take_no_memory(impl):
+    x, weights = np.ones((512, 2, 2)), np.ones((1, 512, 3, 3))
+    out = conv2d(x, weights, padding=1024, dilation=1024, impl=impl)
+    assert out.tolist() == [[[512, 512], [512, 512]]]  # only the kernel's middle meets the map

@@ -41,21 +41,7 @@ def test_onnx_cases(op, inputs, attributes, expected):
 def test_calibrate_by_hand(x, options, expected):
     scale, zero_point = calibrate(x, **options)
     assert (scale, zero_point) == (pytest.approx(expected[0]), expected[1])
-    is_signed = options.get("dtype") == "int8"
-    assert (type(scale), type(zero_point)) == (float, np.int16 if is_signed else int)
-
-
-@pytest.mark.parametrize("dtype", ["int8", "int4"])
-@pytest.mark.parametrize("symmetric", [False, True])
-@pytest.mark.parametrize("axis", [None, 0])
-def test_a_forgotten_signed_dtype_is_refused(dtype, symmetric, axis):
-    w = np.array([[-7, 1], [-3, 2]])
-    scale, zero_point = calibrate(w, dtype, symmetric=symmetric, axis=axis)
-    with pytest.raises(OperatorError, match="zero point is for signed integers"):
-        quantize(w, scale, zero_point, axis=axis)
-    q = quantize(w, scale, zero_point, dtype, axis=axis)
-    by_hand = (q.T - zero_point) * scale  # the subtraction must not wrap
-    np.testing.assert_allclose(by_hand.T, w, atol=np.max(scale) / 2 + 1e-6)
+    assert (type(scale), type(zero_point)) == (float, int)
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int8", "int4", "uint16"])
@@ -87,7 +73,6 @@ def test_a_dtype_may_be_written_as_in_torch():
         (lambda: calibrate([1], percentile=0.99), "above 50"),
         (lambda: calibrate([1], "float32"), "dtype is float32"),
         (lambda: quantize([1], 1, 0, "torch.qint8"), "dtype is qint8, .* one of uint8, int8"),
-        (lambda: quantize([-1], 1, np.int8(0)), "for signed integers, but dtype is 'uint8'"),
         (lambda: calibrate([1], axis=1), "axis is 1"),
         (lambda: quantize([1, 2], [1, 2]), "axis="),
         (lambda: quantize([[1, 2, 3]], [1, 2], axis=1), "or 3: one for each index of axis 1"),
