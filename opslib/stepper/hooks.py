@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -63,10 +64,10 @@ class Hooks:
     def iterate(self, items: Any) -> Any:
         """Return an iterable that records a read of each cell or row that it yields."""
         is_tracked = not isinstance(items, np.flatiter) and self.locate(items)
-        return self.each_item(items) if is_tracked else items
+        return self.each_item(items, enumerate(items)) if is_tracked else items
 
-    def each_item(self, items: Iterable[T]) -> Iterator[T]:
-        for index, value in enumerate(items):
+    def each_item(self, items: object, numbered: Iterable[tuple[int, T]]) -> Iterator[T]:
+        for index, value in numbered:
             if whole := self.locate(items):
                 self.recorder.read(select(whole, index), describe(value))
             yield value
@@ -87,6 +88,8 @@ class Hooks:
         if function is enumerate or function is zip:
             return function(*map(self.iterate, args), **kwargs)
         result = function(*args, **kwargs)
+        if function is reversed and self.locate(args[0]):
+            return self.each_item(args[0], zip(count(len(args[0]) - 1, -1), result))
         if (function is np.empty or function is np.empty_like) and self.is_on:
             self.recorder.variables.mark_unwritten(result)
         name = getattr(function, "__name__", "")

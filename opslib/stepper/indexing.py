@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from opslib.ops.checks import Index
-from opslib.stepper.arrays import all_positions, memory_of
+from opslib.stepper.arrays import all_positions, memory_of, values_of
 from opslib.stepper.lists import NO_CELL, is_row
 from opslib.stepper.phrases import describe
 from opslib.stepper.recorder import Recorder
@@ -86,10 +86,12 @@ def wrapped_indices(parts: tuple[object, ...]) -> Iterator[str]:
 
 def wrapped_value(new: object, dtype: np.dtype[Any]) -> Iterator[str]:
     """Yield a sentence if a value that was stored is too large or too small for an integer type."""
-    given = np.asarray(new) if np.isscalar(new) else memory_of(new)
-    if given is not None and given.dtype.kind in "iuf" and dtype.kind in "iu":
+    if dtype.kind not in "iu" or not (np.isscalar(new) or memory_of(new) is not None):
+        return
+    given = values_of(new)
+    if given.dtype.kind in "iuf":
         for value in given[(given < np.iinfo(dtype).min) | (given > np.iinfo(dtype).max)][:1]:
-            fate = "is lost" if given.dtype.kind == "f" else "wraps around"
+            fate = "changes" if given.dtype.kind == "f" else "wraps around"
             yield f"The value {value} does not fit in {dtype}, so it {fate}.".replace(" -", " −")
 
 
@@ -103,7 +105,10 @@ def outside(parts: tuple[Any, ...], view: Cells) -> Index:
     if not (is_plain and len(parts) <= len(sizes) <= len(view.shape) and all(view.shape + sizes)):
         return ()
     leading = view.first[: len(view.shape) - len(sizes)]
-    if not np.array_equal(all_positions(view.array.values)[leading][: sizes[0]], view.positions):
+    row = all_positions(view.array.values)[leading]
+    if is_row(view.array.live):
+        row = row[: sizes[0]]  # a ragged list's row may be shorter than the others
+    if not np.array_equal(row, view.positions):
         return ()
     index = [0] * len(sizes)
     for axis, part in enumerate(parts):

@@ -90,3 +90,11 @@ def test_a_module_is_stepped_through_its_forward(x):
 )
 def test_one_that_cannot_be_drawn_is_still_computed_on(odd):
     assert explore.step(lambda x: (x * 2).shape, odd).result == odd.shape
+
+
+def test_a_bfloat16_that_fits_an_integer_gets_no_remark():
+    def store(out, value):
+        out[0] = value[0]
+
+    (told,) = story(store, torch.zeros(1, dtype=torch.uint8), torch.tensor([3.0]).bfloat16())
+    assert "writes out[0] = 3" in told and "does not fit" not in told

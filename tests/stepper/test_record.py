@@ -61,10 +61,10 @@ def test_slices_views_masks_and_a_zero_written_over_a_zero():
 
 def test_iteration_reads_one_item_at_a_time():
     def f(a, b):
-        for _ in enumerate(zip(a, b, strict=True)):
+        for _ in enumerate(zip(a, reversed(b), strict=True)):
             pass
 
-    assert log(f, X[0, :2], [5, 6]) == ["r a 0", "r b 0", "r a 1", "r b 1"]
+    assert log(f, X[0, :2], [5, 6]) == ["r a 0", "r b 1", "r a 1", "r b 0"]
 
 
 def test_library_calls_read_and_write_whole_arrays():

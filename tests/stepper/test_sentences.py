@@ -140,6 +140,11 @@ def test_a_cell_of_nested_lists_is_named_as_it_must_be_typed():
     assert "There is no x[1][1]." in story(lambda x: x[1][1], [[4], [7]])[0]
 
 
+def test_a_cell_beyond_a_slice_is_not_said_to_be_missing_from_the_array():
+    (told,) = story(lambda x: x[:2][2, 1], np.arange(16).reshape(4, 4))
+    assert "out of bounds" in told and "There is no" not in told
+
+
 @pytest.mark.parametrize(
     ("key", "value", "remark"),
     [
