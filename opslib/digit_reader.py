@@ -83,10 +83,13 @@ class Reading(NamedTuple):
         )
 
 
-@cache
 def sheets(split: str = "test") -> tuple[Sheet, ...]:
     """Return the "train" or "test" digits, 1 to 10 to a sheet. No digit is in both."""
-    split = as_choice("sheets", "split", split, ("train", "test"))
+    return make_sheets(as_choice("sheets", "split", split, ("train", "test")))
+
+
+@cache
+def make_sheets(split: str) -> tuple[Sheet, ...]:
     images, labels = data.digits()
     # RandomState's stream never changes between versions of NumPy, so neither do the sheets.
     order = np.random.RandomState(0).permutation(len(labels))

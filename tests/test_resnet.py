@@ -217,8 +217,8 @@ def test_no_side_is_over_512_and_nothing_is_cropped(shape, scaled):
         (CAT.astype(np.uint16) * 16, "not clear.*For 12 bits, divide by 4095"),
         (CAT / 255 * 3, "not clear which are black and white"),
         (CAT * 1e6, "not clear which are black and white"),
-        (np.full((2, 2), np.nan), "nan"),
-        (with_one_pixel(np.inf), "to inf"),
+        (np.full((2, 2), np.nan), "nan or infinite"),
+        (with_one_pixel(np.inf), "nan or infinite"),
         (np.broadcast_to(0.0, (10**5, 10**5)), "limit"),
     ],
 )

@@ -135,6 +135,8 @@ def as_rgb(photograph: Photograph) -> Array:
 
     pixels = np.atleast_3d(on_white(pixels))[:, :, :3]
     white = white_of(pixels)
+    if white is None and not np.isfinite(pixels).all():
+        raise OperatorError("photo: some values are nan or infinite. Replace them with numbers.")
     if white is None:
         raise OperatorError(
             f"photo: the values run from {pixels.min():g} to {pixels.max():g}, so it is not clear "

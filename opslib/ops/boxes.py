@@ -90,8 +90,8 @@ def split_boxes(op: str, table: Array, image_count: int, scale: float) -> tuple[
     if not is_image.all():
         (box,) = checks.first_where(~is_image)
         raise OperatorError(
-            f"{op}: box {box} has batch index {images[box]:g} in its first column, but needs a "
-            f"whole number: features has {_images(image_count)}, numbered from 0."
+            f"{op}: box {box} has batch index {images[box]:g} in its first column, but needs the "
+            f"whole number of an image: features has {_images(image_count)}, numbered from 0."
         )
     is_near = np.abs(corners) <= MAX_CORNER / scale  # NaN is not
     if not is_near.all():

@@ -20,7 +20,10 @@ def push(array: ArrayLike, t: Tensor, *, impl: str = "vectorized") -> None:
     t = as_tensor("push", t)
     values = as_values("push", "array", array, t.dtype)
     if values.shape != t.shape:
-        raise OperatorError(f"push: array has shape {values.shape}, but the tensor has {t.shape}.")
+        raise OperatorError(
+            f"push: array has shape {values.shape}, but the tensor has {t.shape}. "
+            "Give the axes in that order, whatever the layout."
+        )
     visits = LOOP_COST * values.size
     implementation = push_loop if wants_loop("push", impl, visits) else push_vectorized
     if np.may_share_memory(values, t.buffer):

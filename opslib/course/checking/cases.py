@@ -17,19 +17,26 @@ MOST_CASES = 1000
 LARGE = 1000  # a number that nobody wants to work with by hand
 COST_OF_A_FRACTION = 9  # it is as hard to work with as the largest digit
 ROUNDING_STEPS = 8  # how often a float32 or float16 answer is taken to have been rounded
+SEEDING_NUMPY = "For arrays, use np.random.default_rng(rng.getrandbits(32))."
 
 MakeCase: TypeAlias = Callable[[random.Random], Arguments]
 
 
 def draw(make: MakeCase, seed: str) -> list[Arguments]:
     rng, same_rng = random.Random(seed), random.Random(seed)
-    cases = copies_of(make(rng) for _ in range(RANDOM_CASES))
+    try:
+        cases = copies_of(make(rng) for _ in range(RANDOM_CASES))
+    except AttributeError as error:
+        if error.obj is not rng:
+            raise
+        reason = f"cases are made with Python's random.Random, which has no `{error.name}`."
+        raise TypeError(f"Exercise: {reason} {SEEDING_NUMPY}") from None
     again = copies_of(make(same_rng) for _ in range(RANDOM_CASES))
     if not is_unchanged(cases, again):
         raise ValueError(
             "Exercise: the function that makes cases gives other ones each time, so students would "
             "get different checks. Take every random number from its argument, a random.Random. "
-            "For arrays, use np.random.default_rng(rng.getrandbits(32))."
+            + SEEDING_NUMPY
         )
     return cases
 

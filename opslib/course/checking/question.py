@@ -98,6 +98,12 @@ class Question:
         options = [option._asdict() for option in self.options]
         return {"prompt": self.prompt, "code": self.code, "options": options}
 
+    def _in_form(self, value: object) -> str:
+        try:
+            return self.form.format(value)
+        except (TypeError, ValueError, LookupError):
+            raise ValueError(f"Question: the form {self.form!r} cannot write {value!r}.") from None
+
     def _work_out(self, own_names: Mapping[str, object]) -> tuple[Choice, ...]:
         names = {**COMMON_NAMES, **own_names, "ERROR": ERROR}
         values = {"the right answer": self._right_value(names)}
@@ -111,7 +117,7 @@ class Question:
             if isinstance(value, str) and value:
                 text = str(value)
             else:
-                text = self.form.format(value) if self.form else write(value)
+                text = self._in_form(value) if self.form else write(value)
             if sources.setdefault(text, source) != source:
                 raise ValueError(
                     f"Question: two options have the same value, {text}: {sources[text]} and "

@@ -235,6 +235,7 @@ COUNTER = itertools.count()
         ((output_size, [[5, 3, 1]]), r"must be a tuple of arguments. Write \(x, size\) for two"),
         ((same, zip(itertools.count())), "more than 1,000 cases"),
         ((same, lambda rng: (np.random.rand(2),)), "gives other ones each time"),
+        ((same, lambda rng: (rng.normal(),)), "no `normal`. For arrays, use np.random.default_rng"),
         ((same, lambda rng: rng.random()), "each case must be a tuple"),
         ((same, lambda: (1,)), "takes 0 positional arguments but 1 was given"),
         ((same, [((n for n in [1]),)]), "cannot pickle 'generator'"),
