@@ -246,3 +246,10 @@ def test_the_diagram_of_the_two_numberings_agrees_with_the_operator():
         assert box.x == one.x
     with pytest.raises(ValueError, match="needs 0 ≤ x1 < x2 ≤ 5"):
         show_grid_numbering(4, 1)
+
+
+def test_a_line_from_a_low_box_goes_round_the_values_under_the_output():
+    widget = explore.roi_pool("astronaut", rois=(140, 165, 250, 255), output_size=14)
+    for cell in itertools.product(range(8, 14), (10, 13)):
+        widget.update(selected=cell)
+        assert any("wire" in dot.classes for dot in Picture(widget).dots), cell
