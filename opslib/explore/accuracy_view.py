@@ -35,7 +35,7 @@ SCORES = np.array(
     ]
 )
 LABELS = np.array([1, 2, 3, 2, 0, 0, 1])
-MAX_BATCH_SIZE = 10**9
+MAX_BATCH_SIZE, MOST_MEANS_WRITTEN = 10**9, 8
 SCORES_ROOM, RANKING_ROOM = Area(MARGIN, 0, 262, 330), Area(612, 0, 180, 330)
 
 
@@ -210,7 +210,10 @@ class AccuracyState(State):
         numbers = Numbers(accuracy, mean)
         division = f"{hits.sum():,} ÷ {counted.sum():,} {numbers.equals(accuracy)}"
         picture.text(MARGIN, y, f"top-{self.k} accuracy: {division}", "bold")
-        picture.text(MARGIN, y + LINE + 2, f"the mean of the batches' means {numbers.equals(mean)}")
+        words = "the mean of the batches' means"
+        if 1 < len(hits) <= MOST_MEANS_WRITTEN:
+            words += f": ({' + '.join(map('{}/{}'.format, hits, counted))}) ÷ {len(hits)}"
+        picture.text(MARGIN, y + LINE + 2, f"{words} {numbers.equals(mean)}")
 
     def sentence(self) -> str:
         sample, rank = self.selected, self.run.ranks[self.selected]
@@ -220,7 +223,8 @@ class AccuracyState(State):
         higher = np.count_nonzero(scores > scores[label])
         others = "1 class scores higher" if higher == 1 else f"{higher} classes score higher"
         if tied := np.count_nonzero(scores == scores[label]) - 1:
-            others += f", and it ties with {tied} more: {self.ties!r} puts {rank - higher} ahead"
+            ahead = f"{rank - higher} of them ahead"
+            others += f", and it ties with {tied} more: ties={self.ties!r} puts {ahead}"
         verdict = "less than k: a hit" if self.run.hits[sample] else "not less than k: a miss"
         return (
             f"Sample {sample}'s true class, {label}, scores {self.numbers(scores[label])}; "

@@ -11,7 +11,7 @@ import numpy as np
 import opslib
 from opslib.draw.canvas import LINE, MARGIN, Hit
 from opslib.draw.colours import order_tint
-from opslib.draw.geometry import Area, span
+from opslib.draw.geometry import Area, Grid, span
 from opslib.draw.panel import Panel, marks
 from opslib.draw.picture import Picture
 from opslib.explore.code_line import array_code
@@ -162,13 +162,19 @@ class LanesState(State):
 
         _, (best,) = list(lane_steps(rows[[self.row]], width, self.op == "argmax"))[self.step]
         columns = np.array([loaded, best, best])  # that each register's values come from
+
+        def mark_lane(cell: Index) -> str:
+            if cell[0] == 0:
+                return marks(selected=True, padding=columns[cell] >= width)
+            return marks(winner=self.step == self.loads - 1 and columns[cell] == found[self.row])
+
         yield Panel(
             "lanes",
             "the lanes",
             np.array([list(rows[self.row, loaded]), list(rows[self.row, best]), best], object),
             note="each has its own colour",
             tint=lambda cell: order_tint(cell[1], lanes),
-            mark=lambda cell: marks(selected=cell[0] == 0),
+            mark=mark_lane,
             source=lambda cell: Hit("x", (self.row, int(columns[cell]))),
             shows="window",
             window=(3, lanes),
@@ -176,16 +182,27 @@ class LanesState(State):
             row_label=lambda register: REGISTERS[register],
         )
 
-    def answer(self, row: int) -> str:
-        """Return what the kernel finds in a row, and whether that is right."""
-        rows, found = self.run
-        true = getattr(opslib, self.op)(rows[row, : self.width])
-        return f"{found[row]} ✓" if found[row] == true else f"{found[row]} ✗ true: {true}"
+    def true_index(self, row: int) -> int:
+        rows, _ = self.run
+        return int(getattr(opslib, self.op)(rows[row, : self.width]))
+
+    def draw_answers(self, picture: Picture, x: Grid) -> None:
+        """Draw what the kernel finds in each row, and whether that is right."""
+        _, found = self.run
+        wrong = [row for row in x.rows if found[row] != self.true_index(row)]
+
+        def answer(row: int) -> str:
+            verdict = f"✗ true: {self.true_index(row)}" if row in wrong else "✓"
+            return f"{found[row]} {verdict}"
+
+        grid = draw_column(picture, x, self.op, ANSWER_WIDTH, answer)
+        for row in wrong:
+            picture.rect(grid.cell(row, 0).grown(-4), "wrong")
 
     def draw(self, picture: Picture) -> None:
         picture.place(self.panels["x"], ROWS)
         x = picture.grid("x")
-        draw_column(picture, x, self.op, ANSWER_WIDTH, self.answer)
+        self.draw_answers(picture, x)
         for thread, (share,) in enumerate(Window(range(self.result.size)).split(0, self.threads)):
             if rows := range(max(share.start, x.rows.start), min(share.stop, x.rows.stop)):
                 work = x.area(rows, x.columns)
@@ -194,19 +211,25 @@ class LanesState(State):
         picture.place(self.panels["lanes"], LANES._replace(y=picture.height + LINE))
         picture.live.cursor = picture.selections["x"][0]
         legend = {"selected": "this load", "padding": "border", "winner": "what the kernel finds"}
-        picture.legend(legend)
+        picture.legend(legend | {"wrong": "a wrong answer"})
 
     def sentence(self) -> str:
         load = f"Load {self.step} reads {span(self.loaded, 'column')} of row {self.row}"
         if self.step < self.loads - 1:
             return f"{load}. Each lane keeps the better of its new value and its best so far."
+        if self.loaded.stop > self.width:
+            load += f", {self.loaded.stop - self.width} of them in the border"
         rows, found = self.run
         index = found[self.row]
         best = self.numbers(rows[self.row, index])
-        where = ", which is outside the row" if index >= self.width else ""
-        return f"{load}. The best of all lanes is {best}, and its lowest index is {index}{where}."
+        merge = f"The best of all lanes is {best}, and its lowest index is {index}"
+        if index >= self.width:
+            merge += f", outside the row: the true answer is {self.true_index(self.row)}"
+        return f"{load}. {merge}."
 
     def selecting(self, hit: Hit) -> Keywords:
+        if hit.panel == self.op:  # a row's answer, which its last load explains
+            return {"row": hit.cell[0], "step": self.loads - 1}
         return {"row": hit.cell[0], "step": hit.cell[1] // self.lanes} if hit.panel == "x" else {}
 
     def pressed(self, key: str, shift: bool) -> Self:

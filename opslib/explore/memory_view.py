@@ -32,8 +32,9 @@ AS_GIVEN = "as given"  # the layout of an array that is transposed in its own me
 NO_PADDING = Padding(0, 0, 0, 0)
 MAX_CELLS, MAX_SLOTS = 2_000_000, 16_000_000
 LONGEST_PIXEL_ROW = 9  # in slots. A longer NHWC row is drawn one pixel to a line.
-PANELS_HEIGHT, STRIP_LEFT, STRIP_HEIGHT, TERM_HEIGHT = 280, 110, 20, 15
+PANELS_HEIGHT, STRIP_LEFT, STRIP_HEIGHT, TERM_HEIGHT = 280, 140, 20, 15
 MOST_IN_STRIP = 100  # more slots would be too thin to see
+STORED_AXES = {"NCHW": "NCHW", "NHWC": "NHWC", "nChw8c": ("N", "C // 8", "H", "W", "C % 8")}
 
 
 class Pushed(NamedTuple):
@@ -255,17 +256,20 @@ class MemoryState(State):
                 groups=lambda cell: [self.copied_slot(cell)],
             )
 
-    def terms(self, element: Index) -> list[tuple[str, int]]:
-        """Return the text and the bytes of each term in an element's address."""
+    def terms(self, element: Index) -> Iterator[tuple[str, str, int]]:
+        """Yield the name, the text and the bytes of each term in an element's address."""
         tensor = self.run.tensor
-        steps = zip(tensor.stored_index(element), self.strides, strict=True)
-        products = [(f"+ {index} × {stride}", index * stride) for index, stride in steps]
-        return [(f"offset {tensor.offset}", tensor.offset), *products]
+        yield "offset", str(tensor.offset), tensor.offset
+        for axis, index in enumerate(tensor.stored_index(element)):
+            name = STORED_AXES[tensor.layout][axis] if len(element) == 4 else f"axis {axis}"
+            yield name, f"{index} × {self.strides[axis]}", index * self.strides[axis]
 
     def draw(self, picture: Picture) -> None:
         picture.row(list(self.panels.values()), PANELS_HEIGHT, (2, 3, 2)[: len(self.panels)])
         self.draw_strip(picture, picture.height + LINE)
         legend = {"selected": "selected", "padding": "padding", "wrong": "does not belong here"}
+        if self.flat_copy:
+            legend["window"] = "what a flat copy takes"
         picture.legend(legend, "An element keeps its colour.")
 
     def draw_strip(self, picture: Picture, top: float) -> None:
@@ -282,15 +286,18 @@ class MemoryState(State):
                 picture.rect(area, "rule" if self.run.numbers[slot] else "padding")
                 if tint := self.tint(slot):
                     picture.fill(area, tint)
+        if self.flat_copy:
+            first = self.copied_slot(index_at(0, self.shape))
+            picture.rect(strip.between(first, 0, first + self.array.size, 1).grown(3), "window")
         picture.select("strip", [strip.cell(0, self.slot).at_least(3)])
 
         element, x, y = self.element_in(self.slot), strip.x(0), strip.y(1)
         picture.height = y + TERM_HEIGHT * (len(self.strides) + 1.5)  # also with no arrows
         if element is None:
             return
-        for text, size in self.terms(element):
+        for name, text, size in self.terms(element):
             start, x, y = x, x + width * size / self.result.itemsize, y + TERM_HEIGHT
-            picture.text(STRIP_LEFT - MARGIN, y, text, "note end")
+            picture.text(STRIP_LEFT - MARGIN, y, f"{name}:  {text}", "note end")
             if size:
                 picture.arrow((start, y), (x, y))
                 picture.line([(x, strip.y(1)), (x, y + 8)], "rule")
@@ -302,7 +309,7 @@ class MemoryState(State):
         text = f"Element {list(element)} {self.numbers.equals(self.result[element])}"
         if self.run.tensor.layout != "NCHW":
             text += f", stored as {list(self.run.tensor.stored_index(element))},"
-        terms = " ".join(term for term, _ in self.terms(element)).removeprefix("offset ")
+        terms = " + ".join(term for _, term, _ in self.terms(element))
         text += f" starts at byte {terms} = {self.slot * size}: "
         text += "the offset, plus each index times its stride."
         if self.flat_copy:

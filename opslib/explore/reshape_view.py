@@ -31,6 +31,7 @@ BLOCKS = np.random.RandomState(5).permutation(np.arange(10, 100))[:24].reshape(2
 MOST_PLAYED = 48  # elements that Play moves one by one, before it skips to the end
 MOST_EMPTY_CELLS = 4096  # of a target that is too large
 MOST_ORDERS_TRIED = 120  # every order of five axes
+MOST_AXES_OFFERED, MOST_CANDIDATES = 4, 200
 ARRAYS_HEIGHT, STRIP_LEFT, STRIP_HEIGHT, CHIP_HEIGHT, LINE_LENGTH = 296, 136, 26, 22, 100
 STRIPS = ("memory", "copy")
 ONE_LINE: dict[str, Any] = {"shows": "window", "window": (1, 24), "cell": (44, STRIP_HEIGHT)}
@@ -200,11 +201,17 @@ class ReshapeState(State):
     def draw_shapes(self, picture: Picture, top: float) -> None:
         left, middle = float(STRIP_LEFT), top + CHIP_HEIGHT / 2
         picture.text(MARGIN, middle, "shapes that fit", "title")
-        for rows in divisors(self.x.size):
-            shape = rows, self.x.size // rows
-            chip = Area(left, top, text_width(str(shape), NOTE_SIZE) + 16, CHIP_HEIGHT)
-            if chip.right > WIDTH - MARGIN:
-                break
+        shapes = shapes_that_fit(self.x.size, len(self.target))
+        if self.inference.shape is not None:
+            shapes.insert(0, self.inference.shape)  # so that there is room for it
+        widths: dict[Shape, float] = {}
+        for shape in shapes:
+            width = text_width(str(shape), NOTE_SIZE) + 16
+            taken = sum(widths.values()) + MARGIN * len(widths)
+            if left + taken + width <= WIDTH - MARGIN:
+                widths[shape] = width
+        for shape, width in sorted(widths.items()):
+            chip = Area(left, top, width, CHIP_HEIGHT)
             picture.rect(chip, "chip")
             is_current = shape == self.inference.shape
             picture.text(chip.centre[0], middle, shape, "mid bold" if is_current else "mid note")
@@ -314,3 +321,14 @@ def product(sizes: Sequence[int]) -> str:
     if len(sizes) < 2:
         return str(math.prod(sizes))
     return f"{' × '.join(map(str, sizes))} = {math.prod(sizes)}"
+
+
+def shapes_that_fit(elements: int, rank: int) -> list[Shape]:
+    """Return shapes that hold `elements`, of this rank or at least 2, with the fewest 1s first."""
+    shapes: list[Shape] = [(elements,)]
+    for _ in range(1, min(max(rank, 2), MOST_AXES_OFFERED)):
+        longer = []
+        for *others, last in shapes:
+            longer += [(*others, size, last // size) for size in divisors(last)]
+        shapes = sorted(longer, key=lambda shape: shape.count(1))[:MOST_CANDIDATES]
+    return shapes

@@ -98,13 +98,13 @@ def test_play_goes_through_the_samples():
 def test_equal_batches_give_the_accuracy_to_the_last_digit():
     labels = [0] * 1 + [1] * 9 + [0] * 2 + [1] * 8  # in floats, (0.1 + 0.2) ÷ 2 is not 0.15
     picture = Picture(explore.accuracy([[1, 0]] * 20, labels, batch_size=10))
-    assert picture.find("the mean of").text.endswith("means = 0.15")
+    assert picture.find("the mean of").text.endswith("(1/10 + 2/10) ÷ 2 = 0.15")
 
 
 def test_the_sentence_parts_higher_scores_from_ties():
     widget = explore.accuracy([[5, 9, 5, 5, 1]], [3], ties="first")
     said = re.search(
-        r"(\d+) class.* higher.* ties with (\d+).* (\d+) ahead", Picture(widget).sentence
+        r"(\d+) class.* higher.* ties with (\d+).* (\d+) of them ahead", Picture(widget).sentence
     )
     assert said.groups() == ("1", "2", "2")
 

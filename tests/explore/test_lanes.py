@@ -7,7 +7,7 @@ import pytest
 
 import opslib
 from opslib import explore
-from tests.explore.driving import canvas, click, lit_by, play, sweep
+from tests.explore.driving import canvas, click, lit_by, marked, play, sweep
 from tests.explore.reading import Picture, numbers
 from tests.strategies import same
 
@@ -51,6 +51,7 @@ def test_the_verdicts_and_the_last_sentence_give_the_result(op, mode):
         assert picture.column(f"{op}$")[row].text == f"{found[row]} {verdict}"
         best = bordered(mode)[row, found[row]]
         assert picture.values("winner")[row] == best
+        assert picture.values("winner")[-2:] == [best, found[row]]
         said = re.search(r"best of all lanes is (.*?), .*? index is (\d+)", picture.sentence)
         assert numbers(" ".join(said.groups())) == [best, found[row]]
 
@@ -84,6 +85,18 @@ def test_only_a_new_best_comes_from_the_row():
     arriving = {live.places[key]: live.origins[key] for key in live.places.keys() - before.keys()}
     best = [canvas(widget).areas("lanes")[1, lane] for lane in range(4)]
     assert [arriving.get(area) for area in best] == [None, None, cells[0, 6], None]
+
+
+def test_a_wrong_answer_is_framed_and_a_click_on_it_shows_why():
+    widget = explore.lanes(mode="constant")
+    assert marked(widget, "argmax", "wrong") == [(1,)]
+    assert marked(widget, "lanes", "winner") == marked(widget, "lanes", "padding") == []
+    click(widget, "argmax", (1,))
+    assert marked(widget, "lanes", "winner") == [(1, 2), (2, 2)]
+    assert marked(widget, "lanes", "padding") == [(0, 2), (0, 3)]
+    sentence = Picture(widget).sentence
+    assert sentence.startswith("Load 2 reads columns 8–11 of row 1, 2 of them in the border.")
+    assert sentence.endswith("outside the row: the true answer is 5.")
 
 
 def test_play_makes_every_load_of_every_row():

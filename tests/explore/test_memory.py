@@ -66,6 +66,22 @@ def test_the_hatched_cells_are_those_that_hold_no_element(array, dtype, padding,
     assert numbers(picture.find("its buffer").text) == [tensor.nbytes, tensor.dtype.itemsize]
 
 
+def test_a_frame_holds_the_slots_that_a_flat_copy_takes():
+    widget = explore.memory(MATRIX, padding=(0, 1, 0, 1), flat_copy=True)
+    picture, slots = Picture(widget), canvas(widget).areas("strip")
+    (frame,) = picture.marked("window")
+    inside = [slot for (slot,), area in slots.items() if frame.holds(area)]
+    assert inside == list(range(1, 1 + MATRIX.size))
+    assert picture.find("what a flat copy takes")
+    assert not Picture(explore.memory(MATRIX)).marked("window")
+
+
+@pytest.mark.parametrize(("layout", "names"), [("NCHW", ["axis 0", "axis 1"]), ("NHWC", [*"NHWC"])])
+def test_each_arrow_names_its_axis(layout, names):
+    labels = Picture(explore.memory(MATRIX, layout=layout)).find_all(r".*: +\d+ × \d+$")
+    assert [label.text.partition(":")[0] for label in labels] == names
+
+
 def test_a_flat_copy_marks_the_cells_that_differ():
     picture = Picture(explore.memory(MATRIX, padding=(0, 1, 0, 0), flat_copy=True))
     assert picture.values("wrong") == [0, 55, 21]
@@ -99,7 +115,7 @@ def test_the_arrows_under_the_strip_lead_to_the_selected_slot(array, dtype, padd
     widget = explore.memory(array, dtype, padding=padding, layout=layout, selected=last)
     picture = Picture(widget)
     offset = numbers(picture.find("offset").text)[0]
-    steps = [numbers(text.text)[-2:] for text in picture.find_all(r"\+ \d+ × \d+$")]
+    steps = [numbers(text.text)[-2:] for text in picture.find_all(r".*: +\d+ × \d+$")]
     assert offset + np.prod(steps, axis=1).sum() == tensor.offset_of(last)
 
     slot = canvas(widget).areas("strip")[tensor.offset_of(last) // tensor.dtype.itemsize,]
@@ -162,7 +178,7 @@ def test_a_transposed_array_is_shown_with_its_own_strides(array):
         assert byte == np.dot(cell, array.strides)
         assert picture.values("selected") == [array[cell], own_memory[byte // array.itemsize]]
         assert f" = {byte}: " in picture.sentence
-        steps = [numbers(text.text)[-2:] for text in picture.find_all(r"\+ \d+ × \d+$")]
+        steps = [numbers(text.text)[-2:] for text in picture.find_all(r".*: +\d+ × \d+$")]
         assert np.prod(steps, axis=1).sum() == byte
     assert picture.find("strides").text.startswith(f"strides {array.strides}")
     assert "new layout" not in picture.sentence

@@ -141,6 +141,14 @@ def test_every_shape_that_is_offered_is_shown_whole():
         assert len(drawn(widget, "output")) == X.size
 
 
+@pytest.mark.parametrize("target", [(3, 2, 2), (12, 1, 1), (6, 1, 2, 1), (60, 2)])
+def test_the_shapes_that_fit_have_the_rank_of_the_target_and_include_it(target):
+    x = np.ones(np.prod(target))
+    offered = canvas(explore.reshape(x, target)).areas("shape")
+    assert target in offered and len(offered) > 4
+    assert {(len(shape), np.prod(shape)) for shape in offered} == {(len(target), x.size)}
+
+
 def test_play_deals_the_elements_in_reading_order():
     widget = explore.reshape(X[:2], (4, 2))
     frames = [[value for value, _ in drawn(widget, "output").values()] for _ in play(widget)]
