@@ -15,6 +15,7 @@ class Interaction:
         self.origins: dict[str, Area] = {}  # where a key comes from, if it is new
         self.cursor: Area | None = None  # outlined while the keyboard is in use
         self.box: dict[str, object] | None = None  # see `explore.box`
+        self.editor: dict[str, object] | None = None  # a cell that becomes a text box
 
     def link(self, *sides: Iterable[Area]) -> None:
         """Pointing at an area of one side highlights all the areas of the other sides."""

@@ -69,7 +69,7 @@ class Toolbar:
 
     def value_of(self, field: str, sent: Any) -> Any:
         """Return the value that the browser has set. For a menu, it sends the option's number."""
-        options = self.shown[field].options
+        options = self.shown[field].options if field in self.shown else None  # a cell's editor
         return options[min(sent, len(options) - 1)] if isinstance(options, list) else sent
 
     def _with_extras(self, control: Control) -> Control:

@@ -17,7 +17,6 @@ from opslib.draw.geometry import Area
 from opslib.draw.numbers import Numbers, on_paper
 from opslib.draw.panel import Panel, marks
 from opslib.draw.picture import FULL_WIDTH, Picture, numbers_for
-from opslib.explore.controls import Control
 from opslib.explore.options import array, cell, choice, flag, option, play_step
 from opslib.explore.selection import position_of
 from opslib.explore.shell import explorer
@@ -58,10 +57,6 @@ def axes_offered(state: "ReduceState") -> list[object]:
     return [*axes, *several, None]
 
 
-def value_box(state: "ReduceState") -> list[Control]:
-    return [Control("dotted cell", "value", str(state.x[state.selected] + 0))]  # True becomes 1
-
-
 @dataclass(frozen=True, eq=False)
 class ReduceState(State):
     """Watch a reduction, argmin or argmax of an array of rank 1 to 4.
@@ -71,9 +66,9 @@ class ReduceState(State):
 
     NAME = "reduce"
     KEYS = (
-        "Point at a cell to see its partners, and click to select it. Keys: a number changes the "
-        "dotted cell, arrows move the selection, Enter passes them between output and input, and "
-        "Space plays."
+        "Point at a cell to see its partners, and click to select it. Click the dotted cell, or "
+        "type a number, to edit it. Keys: arrows move the selection, Enter passes them between "
+        "output and input, and Space plays."
     )
     PRESETS: ClassVar = {
         "a tie": {"x": [[3, 8, 1, 8], [5, 5, 5, 5]], "op": "argmax", "axis": 1},
@@ -93,7 +88,7 @@ class ReduceState(State):
     _: KW_ONLY
     keepdims: bool = flag(False, group="reduce")
     ties: str = choice("first", TIES, group="reduce", applies=lambda state: state.op in ARG_OPS)
-    selected: Index = cell(lambda state: state.x.shape, extra=value_box)
+    selected: Index = cell(lambda state: state.x.shape)
     step: int | None = play_step(1, lambda state: len(state.first_cells))
 
     @cached_property
@@ -266,11 +261,15 @@ class ReduceState(State):
         picture.text(MARGIN, top + MARGIN, title, "title")
         picture.place(self.panels["table"], Area(MARGIN, top + 3 * MARGIN, FULL_WIDTH, 96))
         picture.join("input", "read" if self.step else "output")
-        legend = {"selected": "selected", "winner": "winner", "caret": "type a number to change it"}
+        legend = {"selected": "selected", "winner": "winner", "caret": "click again to edit"}
         remark = "An output and its cells share a colour."
         if self.step:
             remark += " Bold: read now. Faded: read before."
         picture.legend(legend, remark)
+        if area := picture.targets.get(Hit("input", self.selected)):
+            text = str(self.x[self.selected] + 0)  # a bool becomes a number
+            label = f"edit x{list(self.selected)}"
+            picture.live.editor = {"area": area, "field": "value", "text": text, "label": label}
 
     # The sentence
 

@@ -19,7 +19,16 @@ from opslib.ops.checks import OperatorError
 Event: TypeAlias = dict[str, Any]  # JSON from the browser
 
 SCREEN = Path(__file__).parent / "screen"
-SCRIPTS = ("elements", "connection", "toolbar", "motion", "pointing", "gestures", "screen")
+SCRIPTS = (
+    "elements",
+    "connection",
+    "toolbar",
+    "motion",
+    "pointing",
+    "gestures",
+    "editor",
+    "screen",
+)
 MAX_UPLOAD_BYTES = 50_000_000
 STALE = "The last good picture: it does not show the input that was refused"
 STILL = "{{ picture }}\n<p>{{ words }}</p>"

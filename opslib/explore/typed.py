@@ -31,7 +31,6 @@ def parse_numbers(op: str, text: str, example: str) -> list[int | float]:
 def parse_exactly(op: str, text: str, count: int, example: str) -> list[int | float]:
     numbers = parse_numbers(op, text, example)
     if len(numbers) != count:
-        raise OperatorError(
-            f"{op}: {brief(text)} has {len(numbers)} numbers, not {count}. For example: {example}"
-        )
+        found = "1 number" if len(numbers) == 1 else f"{len(numbers)} numbers"
+        raise OperatorError(f"{op}: {brief(text)} has {found}, not {count}. For example: {example}")
     return numbers

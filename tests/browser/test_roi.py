@@ -156,3 +156,9 @@ def test_ones_own_photograph(lab, widget, tmp_path):
     expect_box(widget, "180, 180, 936, 864")
     expect(widget.locator("svg image")).to_have_count(2)
     assert widget.bounding_box()["height"] <= 599
+
+
+def test_a_digit_typed_on_the_picture_leaves_the_box_alone(widget):
+    widget.locator(".opslib-frame").press("5")
+    expect(widget.locator(".opslib-frame")).to_be_focused()
+    expect_box(widget, BOX)

@@ -117,11 +117,12 @@ def test_a_busy_kernel_stops_neither_pointing_nor_a_question_and_answers_late(no
     expect(widget.locator(".opslib-notice")).to_be_hidden()
 
 
-def test_a_cell_is_edited_by_mouse_by_keys_and_by_finger(notebook):
+def test_a_cell_is_edited_in_place_by_mouse_by_keys_and_by_finger(notebook):
     page, same = notebook.page, explore.reduce()
     widget = notebook.widget("explore.reduce()")
-    sentence, box = widget.locator(".opslib-sentence"), widget.get_by_label("dotted cell")
-    page.mouse.click(*spot(notebook, widget, same, "input", (2, 0)))
+    sentence = widget.locator(".opslib-sentence")
+    page.mouse.dblclick(*spot(notebook, widget, same, "input", (2, 0)))
+    expect(widget.get_by_label("edit x[2, 0]")).to_be_focused()
     page.keyboard.type("100.5\n")
     expect(sentence).to_contain_text("4 + 7 + 100.5 = 111.5")
     page.keyboard.press("ArrowUp")
@@ -131,18 +132,15 @@ def test_a_cell_is_edited_by_mouse_by_keys_and_by_finger(notebook):
     expect(sentence).to_contain_text("4 + NaN + 100.5 = NaN")
     page.keyboard.type("8")
     page.keyboard.press("Escape")
-    expect(widget.locator(".opslib-frame")).to_be_focused()
-    expect(box).to_have_value("nan")
     widget.get_by_role("button", name="Reset").click()
     expect(sentence).to_contain_text("4 + 7 + 5 = 16")
 
     page.touchscreen.tap(*spot(notebook, widget, same, "input", (1, 3)))
     expect(sentence).to_contain_text("6 + 3 + 2 = 11")
-    expect(box).to_have_value("3")
-    box.fill("30")
-    page.touchscreen.tap(*spot(notebook, widget, same, "input", (0, 3)))
-    expect(sentence).to_contain_text("6 + 30 + 2 = 38")
-    widget.get_by_role("button", name="Reset").click()
+    page.wait_for_timeout(400)  # or the two taps would be a double tap
+    page.touchscreen.tap(*spot(notebook, widget, same, "input", (1, 3)))
+    expect(widget.get_by_label("edit x[1, 3]")).to_be_focused()
+    page.keyboard.press("Escape")
 
 
 def test_play_runs_to_the_end_and_reset_stops_it(notebook):

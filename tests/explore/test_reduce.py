@@ -12,9 +12,7 @@ from opslib import explore
 from tests.explore.driving import (
     canvas,
     click,
-    controls,
     lit_by,
-    marked,
     marked_values,
     play,
     press,
@@ -108,14 +106,14 @@ def test_every_setting_of_the_controls_gives_the_operators_result(shape, op):
         same(widget.result, expected)
 
 
-def test_a_value_is_edited_and_the_users_array_is_left_alone():
+def test_a_value_is_edited_in_its_cell_and_the_users_array_is_left_alone():
     x = np.uint8([[3, 8, 1], [5, 0, 7]])
     widget = explore.reduce(x, "argmax", 1, ties="last")
     click(widget, "input", (0, 2))
-    box = controls(widget)["dotted cell"]
-    assert (marked(widget, "input", "caret"), box.value) == ([(0, 2)], "1")
+    editor = shown(widget)["live"]["editor"]
+    assert (editor["area"], editor["text"]) == (canvas(widget).areas("input")[0, 2], "1")
     for text, answer in (("8", 2), ("−300", 1), ("NaN", 2)):
-        box.value = text
+        send(widget, type="control", field=editor["field"], value=text)
         assert widget.result.tolist() == [answer, 2]
     assert "a NaN always wins" in shown(widget)["sentence"]
     assert x[0, 2] == 1
@@ -238,3 +236,10 @@ def test_three_axes_are_labelled_blocks():
     picture = Picture(explore.reduce(np.arange(24).reshape(2, 3, 4), "max", 0))
     assert [text.text for text in picture.find_all(r"\[")] == ["[0, :, :]", "[1, :, :]"]
     assert picture.find(r"shape \(2, 3, 4\)   axis 1 ↓   axis 2 →")
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_line_joins_every_group_of_the_example_to_its_output(axis):
+    for cell in np.ndindex(3, 4):
+        dots = Picture(explore.reduce(axis=axis, selected=cell)).dots
+        assert any("wire" in dot.classes for dot in dots), cell

@@ -217,3 +217,10 @@ def test_closing_frees_the_photograph():
     widget.close()
     gc.collect()
     assert held() is None
+
+
+@pytest.mark.parametrize(("text", "said"), [("5", "has 1 number,"), ("5 6", "has 2 numbers,")])
+def test_a_box_with_too_few_numbers_says_how_many_it_has(text, said):
+    widget = explore.roi_pool()
+    controls(widget)["x1, y1, x2, y2"].value = text
+    assert said in widget.problem

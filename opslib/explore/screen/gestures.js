@@ -3,16 +3,21 @@ const DRAG_PIXELS = 4; // a shorter move is still a click
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+// Lays an element over an area of the picture, at whatever size that is shown.
+function cover(node, area, sheet) {
+  const { width, height } = sheet.viewBox.baseVal;
+  const [left, top, across, down] = area.map((value, i) => `${(100 * value) / (i % 2 ? height : width)}%`);
+  Object.assign(node.style, { left, top, width: across, height: down });
+}
+
 // Python says where each grip is. As elements, they bring their own cursor, and stop a finger from scrolling.
 function makeGrips(sheet) {
   const once = makeOnce();
   const layer = element("div");
   function grip([name, area]) {
     const node = once(name, () => element("div", { className: "opslib-grip", grip: name }));
-    const cursor = { move: "move", new: "crosshair" }[name] ?? `${name}-resize`;
-    const whole = [sheet.viewBox.baseVal.width, sheet.viewBox.baseVal.height];
-    const [left, top, width, height] = area.map((value, i) => `${(100 * value) / whole[i % 2]}%`);
-    Object.assign(node.style, { cursor, left, top, width, height });
+    node.style.cursor = { move: "move", new: "crosshair" }[name] ?? `${name}-resize`;
+    cover(node, area, sheet);
     return node;
   }
   return { layer, draw: (box) => setChildren(layer, Object.entries(box?.grips ?? {}).map(grip)) };
@@ -31,8 +36,9 @@ function heldSide({ box, grip, start }, at, axis) {
 }
 
 // Listeners live on the stage, which outlives every redraw.
-function followPointer(stage, frame, overlay, getLive, { send, letGo }) {
+function followPointer(stage, frame, overlay, getLive, { send, edit, letGo }) {
   let press = null;
+  let tap = null; // the last press, if it did not become a drag
   let hover = null;
 
   function point(at) {
@@ -51,12 +57,13 @@ function followPointer(stage, frame, overlay, getLive, { send, letGo }) {
     press.isDrag = true;
   }
 
-  // The listener also gets the point of the picture. A second finger is ignored.
+  // The listener also gets the point of the picture. A second finger, and the editor, are left alone.
   function listen(type, listener) {
     stage.addEventListener(type, (event) => {
       const toPicture = overlay.sheet.getScreenCTM().inverse();
       const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture);
-      if (event.isPrimary) listener(event, [x, y]);
+      const isSecondFinger = type.startsWith("pointer") && !event.isPrimary;
+      if (!isSecondFinger && !event.target.matches("input")) listener(event, [x, y]);
     });
   }
 
@@ -65,7 +72,8 @@ function followPointer(stage, frame, overlay, getLive, { send, letGo }) {
     frame.focus({ preventScroll: true, focusVisible: false }); // which first sends any typed text
     stage.setPointerCapture(pointerId);
     stage.style.cursor = target.style.cursor;
-    press = { start, box: getLive().box, grip: target.grip };
+    const { box, editor } = getLive();
+    press = { start, box, grip: target.grip, isOnEditor: editor && holds(editor.area, start) };
     point(start);
   });
   listen("pointermove", ({ altKey }, at) => {
@@ -73,19 +81,24 @@ function followPointer(stage, frame, overlay, getLive, { send, letGo }) {
     const distance = Math.hypot(at[0] - press.start[0], at[1] - press.start[1]);
     if (press.isDrag || distance >= DRAG_PIXELS) drag(at, altKey);
   });
+  listen("click", () => {
+    if (tap?.isOnEditor) edit();
+    else if (tap) send({ type: "click", at: tap.start });
+  });
+  listen("dblclick", () => edit());
   for (const type of ["pointerup", "pointercancel"]) {
     listen(type, () => {
-      if (type === "pointerup" && press && !press.isDrag) send({ type: "click", at: press.start });
+      tap = press?.isDrag ? null : press;
       press = null;
       stage.style.cursor = "";
       letGo();
     });
   }
   listen("pointerleave", () => point(null));
-  stage.onmousedown = (event) => {
+  listen("mousedown", (event) => {
     event.preventDefault(); // or JupyterLab takes the focus for the cell
     event.stopPropagation();
-  };
+  });
 
   return { isDragging: () => Boolean(press?.isDrag), pointAgain: () => point(hover) };
 }

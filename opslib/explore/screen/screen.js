@@ -1,6 +1,6 @@
 // Puts the parts together: shows the view that Python sends, and sends back what the user does.
 const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter", "Home", "End", " "];
-const STARTS_TYPING = /^([-\d.ni]|F2)$/i; // in the first text box. "n" and "i" begin nan and inf.
+const STARTS_TYPING = /^[-\d.ni]$/i; // "n" and "i" begin nan and inf.
 const NOTICES = {
   uploading: "Reading your photograph… If a cell is running, this waits for it.",
   slow: "Waiting for Python. If no cell is running, this picture is no longer live: run its cell again.",
@@ -54,8 +54,9 @@ function render({ model, el }) {
   const frame = element("div", { className: "opslib-frame", tabIndex: 0, role: "application" });
   frame.ariaLabel = "picture";
   const overlay = makeOverlay();
+  const editor = makeEditor(frame, overlay.sheet, getLive, send);
   const grips = makeGrips(overlay.sheet);
-  const stage = element("div", { className: "opslib-stage" }, frame, overlay.sheet, grips.layer);
+  const stage = element("div", { className: "opslib-stage" }, frame, overlay.sheet, grips.layer, editor.input);
   const notice = element("p", { className: "opslib-notice", role: "status" });
   const problem = element("p", { className: "opslib-problem", role: "alert" });
   const sentence = element("p", { className: "opslib-sentence", ariaLive: "polite" });
@@ -90,14 +91,15 @@ function render({ model, el }) {
   }
 
   const toolbar = makeToolbar(send, (field, file) => connection.upload(field, file, getView().max_upload));
-  const pointer = followPointer(stage, frame, overlay, getLive, { send, letGo: settle });
+  const pointer = followPointer(stage, frame, overlay, getLive, { send, edit: editor.open, letGo: settle });
 
   frame.addEventListener("keydown", (event) => {
     const { key } = event;
     if (event.ctrlKey || event.metaKey || (key === "Enter" && event.shiftKey)) return;
-    if (STARTS_TYPING.test(key)) toolbar.bar.querySelector("[type=text]")?.typeFrom(frame);
-    if (!KEYS.includes(key)) return;
-    if (key === " " && el.querySelector(".opslib-play")) send({ type: "play" });
+    if (getLive().editor && key === "F2") editor.open();
+    else if (getLive().editor && STARTS_TYPING.test(key)) editor.open(key);
+    else if (!KEYS.includes(key)) return;
+    else if (key === " " && el.querySelector(".opslib-play")) send({ type: "play" });
     else send({ type: "key", key: event.altKey ? `Alt+${key}` : key, shift: event.shiftKey });
     event.preventDefault();
     event.stopPropagation();
@@ -116,6 +118,7 @@ function render({ model, el }) {
     overlay.show("cursor", view.live.cursor ? [view.live.cursor] : []);
     grips.draw(view.live.box);
     pointer.pointAgain();
+    editor.follow();
     frame.ariaDescription = help.textContent = view.keys;
     if (sentence.textContent !== view.sentence) sentence.textContent = view.sentence;
     problem.textContent = view.problem;

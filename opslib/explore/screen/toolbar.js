@@ -43,34 +43,24 @@ const BUILDERS = {
     return [element("label", {}, input, label), ({ value }) => (input.checked = value)];
   },
 
-  // Enter, or leaving the box, sends the text, and Escape drops it. Typing that began elsewhere ends there.
+  // Enter, or leaving the box, sends the text, and Escape drops it.
   text({ label }, { set }) {
     const input = element("input", { type: "text", spellcheck: false });
     let isBeingTyped = false;
-    let cameFrom = null;
     function commit() {
       if (isBeingTyped) set(input.value);
       isBeingTyped = false;
-      cameFrom = null;
     }
     function update({ value }) {
       input.defaultValue = value;
       if (!isBeingTyped) input.value = value;
       input.style.width = `${roomFor(value)}ch`;
     }
-    input.typeFrom = (place) => {
-      cameFrom = place;
-      input.focus({ preventScroll: true });
-      input.select();
-    };
     input.oninput = () => (isBeingTyped = true);
     input.onblur = commit;
-    input.onkeydown = (event) => {
-      if (event.key === "Escape") [isBeingTyped, input.value] = [false, input.defaultValue];
-      else if (event.key !== "Enter") return;
-      if (cameFrom) event.stopPropagation();
-      cameFrom?.focus({ preventScroll: true });
-      commit();
+    input.onkeydown = ({ key }) => {
+      if (key === "Escape") [isBeingTyped, input.value] = [false, input.defaultValue];
+      if (key === "Enter") commit();
     };
     return [labelled(label, input), update];
   },
