@@ -86,6 +86,7 @@ def test_every_row_of_the_matrix_times_the_weights_is_its_sum():
     widget = explore.conv2d(MAPS, FILTERS, [5, -7], selected=(1, 1, 0, 0))
     same(widget.result, opslib.conv2d(MAPS, FILTERS, [5, -7]))
     picture = Picture(widget)
+    assert picture.row_values("weights$") == list(FILTERS[1].flat)
     for position in range(4):
         *cells, total = picture.row_values(f"row {position}$")
         row, column = divmod(position, 3)
@@ -103,17 +104,17 @@ def test_the_sliders_choose_what_is_shown_and_the_sentence_adds_the_channels():
     sums = (MAPS[1, :, :2, :2] * FILTERS[1]).sum(axis=(1, 2))
     said = numbers(Picture(widget).sentence)
     assert said[-4:] == [sums[2], sums[:2].sum(), -7, widget.result[1, 1, 0, 0]]
-    click(widget, "matrix", (1, 5))
+    click(widget, "matrix", (2, 5))  # its first row is the weights
+    assert Picture(widget).sentence.startswith("Channel 1 gives")
     assert "output [0, 1] is" in Picture(widget).sentence
 
 
-def test_uneven_padding_is_drawn_where_it_is_and_stays_in_the_menu():
+def test_uneven_padding_is_drawn_where_it_is_and_has_a_slider_for_each_edge():
     widget = explore.conv2d(X, KERNEL, stride=2, padding="same")
     assert written(widget, "input") == as_dict(np.pad(X, ((0, 1), (0, 1))))
     assert "padding='same'" in shown(widget)["code"]
-    widget.update(padding=((1, 3), (0, 2)))
-    controls(widget)["padding"].value = 1
-    controls(widget)["padding"].value = ((1, 3), (0, 2))
+    widget.update(padding=((1, 0), (0, 2)))
+    controls(widget)["bottom"].value = 3
     assert written(widget, "input") == as_dict(np.pad(X, ((1, 3), (0, 2))))
     assert Picture(widget).values("padding") == [0] * (9 * 8 - X.size)
     assert "padding=((1, 3), (0, 2))" in shown(widget)["code"]
@@ -124,9 +125,9 @@ def test_a_filter_is_shown_with_the_channels_of_its_group():
     widget = explore.conv2d(x, weights, groups=2)
     controls(widget)["filter"].value = 1
     assert list(controls(widget)["channel"].options) == [3, 4, 5]
-    controls(widget)["channel"].value = 4
+    click(widget, "matrix", (1, 5))
     picture, sums = Picture(widget), (x[3:, :2, :2] * weights[1]).sum(axis=(1, 2))
-    assert written(widget, "input") == as_dict(x[4]) and picture.find("3×4, channel 4 of 6")
+    assert written(widget, "input") == as_dict(x[4]) and picture.find("channel 4 of 6")
     assert written(widget, "kernel") == as_dict(weights[1, 1])
     assert picture.row_values("row 0$") == [*x[3:, :2, :2].flat, sums.sum()]
     assert picture.sentence.startswith("Filter 1 reads only channels 3–5, its group. Channel 4")
@@ -134,7 +135,8 @@ def test_a_filter_is_shown_with_the_channels_of_its_group():
 
 
 def test_groups_give_a_named_kernel_a_filter_each():
-    widget = explore.conv2d(MAPS, kernel="blur", groups=3)
+    widget = explore.conv2d(MAPS, kernel="blur")
+    controls(widget)["groups"].value = 3
     assert widget.result[:, :, 0, 0] == pytest.approx(MAPS[..., :3].mean(axis=(2, 3)))
     in_colour = explore.conv2d("cat", kernel="blur", groups=3).result[:, 0, 0]
     assert in_colour == pytest.approx(data.photo("cat")[:3, :3].mean(axis=(0, 1)))
@@ -149,8 +151,7 @@ def test_pointing_works_both_ways():
     assert lit("output", (1, 2), "input") == {(r, c) for r in (2, 3) for c in (2, 3, 4)}
     assert lit("input", (3, 1), "output") == {(1, 0), (1, 1)}
     assert lit("input", (4, 1), "output") == set()
-    assert lit("input", (1, 1), "matrix") == {(0, 4)}
-    assert lit("output", (0, 2), "matrix") == {(2, column) for column in range(6)}
+    assert lit("input", (1, 1), "matrix") == {(1, 4), (2, 3)}
     assert lit("kernel", (1, 2), "input") == {(1, 2)}
 
 
@@ -160,7 +161,7 @@ def test_the_cells_of_a_new_row_come_from_the_window():
     press(widget, "ArrowRight")
     live, cells, window = canvas(widget).live, canvas(widget).areas("input"), "selection input 0"
     arriving = {live.places[key]: live.origins[key] for key in live.places.keys() - before.keys()}
-    row = [canvas(widget).areas("matrix")[1, column] for column in range(6)]
+    row = [canvas(widget).areas("matrix")[2, column] for column in range(6)]
     assert [arriving[area] for area in row] == [cells[r, c] for r in (0, 1) for c in (1, 2, 3)]
     assert live.places[window].x - before[window].x == pytest.approx(cells[0, 0].width)
 
@@ -205,17 +206,18 @@ def test_weights_with_three_channels_get_the_photograph_in_colour():
     photo = data.photo("cat")
     widget = explore.conv2d(photo, FILTERS)
     same(widget.result, opslib.conv2d(photo.transpose(2, 0, 1), FILTERS))
-    assert Picture(widget).find("x, read as H×W×C")
+    assert Picture(widget).find("x, a photograph in colour")
 
 
 def test_every_control():
-    x = np.random.default_rng(3).integers(0, 9, (7, 9))
+    x = np.random.default_rng(3).integers(0, 9, (7, 8))
     widget = explore.conv2d(x, KERNEL, stride=(1, 2))
     for now in sweep(widget):
         kernel = written(widget, "kernel")
         weights = np.reshape(list(kernel.values()), np.add(max(kernel), 1))[None, None]
-        steps = now["stride"], now["padding"], now["dilation"]
-        expected = opslib.conv2d(x[None], weights, None, *steps)
+        stride = now["down"], now["across"]
+        padding = "same" if now['"same" padding'] else now["padding"]
+        expected = opslib.conv2d(x[None], weights, None, stride, padding, now["dilation"])
         np.testing.assert_allclose(widget.result, expected, rtol=0.002)
 
 
@@ -256,7 +258,7 @@ def test_the_picture_keeps_its_numbers_when_the_array_is_changed_in_place():
         ({"stride": 0}, "must be at least 1"),
         ({"stride": (1, 2, 3)}, "stride is (1, 2, 3)"),
         ({"padding": "valid"}, "or 'same'"),
-        ({"groups": 2}, "1 is not 2. Each of the 2 groups reads 1"),
+        ({"groups": 2}, "must divide the number of channels, 1"),
         ({"groups": 10**30}, "above the limit"),
         ({"kernel": "emboss"}, "must be one of 'example', 'blur'"),
         ({"x": np.ones((20, 1, 3, 3)), "padding": 1000}, "above the limit"),
@@ -297,6 +299,11 @@ def test_a_real_layer_has_few_digits_labels_that_stay_apart_and_a_coloured_windo
     assert (
         sum(lens.holds(*rect.centre) and "fill" in rect.attributes for rect in picture.rects) > 40
     )
+
+
+def test_the_magnified_window_shows_which_of_its_zeros_are_padding():
+    widget = explore.conv2d(np.ones((16, 16)), np.ones((3, 3)), padding=1, selected=(0, 0))
+    assert marked_values(widget, "lens", "padding") == [0] * 5
 
 
 def test_a_negative_weight_has_another_hue_and_zero_has_none():

@@ -9,7 +9,7 @@ import opslib
 from opslib.data.photos import on_white
 from opslib.draw.colours import photo_range, photo_uri
 from opslib.explore.images import MOST_COLOURS, Images
-from opslib.ops.checks import Array, Ints, as_int
+from opslib.ops.checks import Array, Index, Ints, as_int
 from opslib.ops.conv2d import as_weights
 from opslib.ops.windows import Padding, as_slides, padded
 
@@ -20,16 +20,16 @@ Steps = tuple[Ints, Padding, Ints]  # stride, padding and dilation
 
 
 class Convolution:
-    """`x` and `weights` have four axes. `title` says how x was read."""
+    """`x` and `weights` have four axes. `reading` says how x was read, if that is not plain."""
 
     def __init__(
-        self, x: Array, weights: Array, bias: Array | None, steps: Steps, groups: int, title: str
+        self, x: Array, weights: Array, bias: Array | None, steps: Steps, groups: int, reading: str
     ) -> None:
-        self.x, self.weights, self.title = x, as_weights(weights, x, groups).copy(), title
+        self.x, self.weights, self.reading = x, as_weights(weights, x, groups), reading
         self.slides = as_slides("conv2d", x.shape, weights.shape[2:], *steps)
         self.check_size()
         self.padded = padded(x, *self.slides)
-        self.result = opslib.conv2d(x, self.weights, bias, *steps, groups)
+        self.result = opslib.conv2d(x, weights, bias, *steps, groups)
         self.photo = lru_cache(2)(self._photo)  # so that a key does not encode them again
 
     def check_size(self) -> None:
@@ -52,25 +52,38 @@ class Convolution:
         rows = [cell + down.padding for cell in down.cells(row)]
         return rows, [cell + across.padding for cell in across.cells(column)]
 
-    def output_sizes(self) -> str:
+    def nearest_output(self, cell: Index) -> Index:
+        """Return the output whose window is best centred on a cell of the padded input."""
+        places = zip(self.slides, cell, strict=True)
+        return tuple(round((i - (slide.span - 1) / 2) / slide.stride) for slide, i in places)
+
+    def output_sizes(self) -> list[str]:
         """Return the rule, and then its numbers for the rows and for the columns."""
-        parts = ["(input + both paddings − span) // stride + 1"]
+        is_dilated = any(slide.span != slide.kernel for slide in self.slides)
+        is_uneven = any(slide.extra for slide in self.slides)
+        padding = "before + after" if is_uneven else "2×padding"
+        lines = [f"(input + {padding} − {'span' if is_dilated else 'kernel'}) // stride + 1"]
         for name, slide in zip(("rows", "columns"), self.slides, strict=True):
-            room = f"{slide.length} + {slide.padding + slide.end_padding} − {slide.span}"
-            parts.append(f"{name}: ({room}) // {slide.stride} + 1 = {slide.count}")
-        return "     ".join(parts)
+            ends = f"{slide.padding} + {slide.end_padding}" if is_uneven else f"2×{slide.padding}"
+            room = f"{slide.length} + {ends} − {slide.span}"
+            lines.append(f"{name}: ({room}) // {slide.stride} + 1 = {slide.count}")
+        return lines
 
 
 def as_maps(x: Images, channels: int) -> tuple[Array, str]:
-    """For weights with this many channels, return x as maps, and a title that says how."""
+    """For weights with this many channels, return x as maps, and words on how it was read."""
     values = x.values
     weights_fit_first_axis = channels == len(values) > MOST_COLOURS
     if not x.is_photo or values.ndim == 2 or weights_fit_first_axis:
-        return values, "x"
-    planes = (values if channels == values.shape[2] else on_white(values)).transpose(2, 0, 1)
-    if len(planes) != COLOURS or channels == COLOURS:
-        return planes, "x, read as H×W×C"
-    return in_grey(planes), "x, a photograph in grey"
+        return values, ""
+    if channels != values.shape[2]:
+        values = on_white(values)
+    planes = values.transpose(2, 0, 1)
+    if len(planes) != COLOURS:
+        return planes, "read as H×W×C"
+    if channels == COLOURS:
+        return planes, "a photograph in colour"
+    return in_grey(planes), "a photograph in grey"
 
 
 def in_grey(planes: Array) -> Array:
@@ -78,4 +91,7 @@ def in_grey(planes: Array) -> Array:
     if planes.dtype.kind == "f":
         return np.asarray(planes.mean(axis=0))
     red, green, blue = planes  # NumPy is slow to reduce an axis of three neighbouring cells
-    return np.asarray(np.round((red.astype(float) + green + blue) / COLOURS))
+    grey: Array = np.add(red, green, dtype=float)
+    grey += blue
+    grey /= COLOURS
+    return grey.round(out=grey)

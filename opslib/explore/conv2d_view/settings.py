@@ -1,5 +1,6 @@
 """The options and presets of explore.conv2d, and the convolution that they give."""
 
+import math
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -15,6 +16,7 @@ from opslib.explore.options import integer, option
 from opslib.explore.selection import inside
 from opslib.explore.state import Keywords, State
 from opslib.ops.checks import Array, Index, Ints, OperatorError, as_array, as_choice, as_ints
+from opslib.ops.reshape import divisors
 from opslib.ops.windows import Padding, as_padding
 
 EXAMPLE = np.array(
@@ -29,6 +31,7 @@ EXAMPLE = np.array(
 THREE_CHANNELS = np.random.RandomState(2).randint(0, 10, (3, 4, 5))
 TWO_FILTERS = np.random.RandomState(7).randint(-2, 3, (2, 3, 2, 2))
 EYE = {"x": "cat", "selected": (70, 110)}
+DIRECTIONS, EDGES = ("down", "across"), ("top", "bottom", "left", "right")
 YOURS = "yours"  # in the menu of kernels
 
 
@@ -59,16 +62,38 @@ def read_steps(name: str, given: object, least: int) -> Ints:
     return numbers[0] if len(numbers) == 1 else numbers
 
 
-def steps(name: str) -> Any:
-    """An integer or a pair. It has a menu, which unlike a slider can show either."""
-    return option(1, lambda _, given: read_steps(name, given, 1), offered=lambda _: (1, 2, 3, 4))
+def sliders(name: str, value: Any, offered: range) -> list[Control]:
+    """One slider for an integer, two for a pair, and four for the padding of each edge."""
+    if isinstance(value, int):
+        return [Control(name, name, value, offered)]
+    parts = by_part(value).items()
+    return [Control(part, f"{name} {part}", number, offered, name) for part, number in parts]
+
+
+def by_part(value: Any) -> dict[str, int]:
+    parts = EDGES if np.ndim(value) == 2 else DIRECTIONS
+    return dict(zip(parts, np.ravel(value).tolist(), strict=False))
+
+
+def steps(name: str, offered: range) -> Any:
+    return option(
+        1,
+        lambda state, given: read_steps(name, given, 1),
+        extra=lambda state: sliders(name, getattr(state, name), offered),
+    )
 
 
 def read_padding(state: State, given: Any) -> Padding:
+    """It keeps the form in which it was given, and so keeps its sliders."""
     edges = as_padding("conv2d", given)
     if edges is None:
         return "same"
     return edges if np.ndim(given) == 2 else read_steps("padding", given, 0)
+
+
+def padding_controls(state: "Conv2dSettings") -> list[Control]:
+    same = Control('"same" padding', "same", state.padding == "same")
+    return [same] if same.value else [same, *sliders("padding", state.padding, range(4))]
 
 
 def kernel_names(state: "Conv2dSettings") -> list[str]:
@@ -118,9 +143,9 @@ class Conv2dSettings(State):
     x: Images = option(None, read_x, code=lambda state: state.x.code)
     weights: Array | None = array_or_none("weights", resets=("kernel",))
     bias: Array | None = array_or_none("bias")
-    stride: Ints = steps("stride")
-    padding: Padding = option(0, read_padding, offered=lambda state: (0, 1, 2, 3, "same"))
-    dilation: Ints = steps("dilation")
+    stride: Ints = steps("stride", range(1, 5))
+    padding: Padding = option(0, read_padding, extra=padding_controls)
+    dilation: Ints = steps("dilation", range(1, 4))
     groups: int = integer(1, 1, MAX_CELLS)
     _: KW_ONLY
     kernel: str = option(None, read_kernel, offered=kernel_names, label="weights")
@@ -139,14 +164,19 @@ class Conv2dSettings(State):
         one_for_each_group = np.broadcast_to(1, (self.groups, 1, 1, 1))
         weights = one_for_each_group if self.weights is None else np.array(self.weights, ndmin=4)
         channels = weights.shape[1] if self.kernel == YOURS else 1
-        maps, title = as_maps(self.x, self.groups * channels)
+        maps, reading = as_maps(self.x, self.groups * channels)
         x = np.array(maps, ndmin=4, copy=None)
         if self.kernel != YOURS:  # there are as many filters as before, so the bias still fits
+            channels, left_over = divmod(x.shape[1], self.groups)
+            if left_over:
+                raise OperatorError(
+                    f"conv2d: groups is {self.groups}, "
+                    f"but must divide the number of channels, {x.shape[1]}."
+                )
             kernel = named_kernel(self.kernel, self.kernel_size)
-            shape = len(weights), max(x.shape[1] // self.groups, 1), *kernel.shape
-            weights = np.broadcast_to(kernel, shape)
+            weights = np.tile(kernel, (len(weights), channels, 1, 1))
         steps = self.stride, self.padding, self.dilation
-        return Convolution(x, weights, self.bias, steps, self.groups, title)
+        return Convolution(x, weights, self.bias, steps, self.groups, reading)
 
     @property
     def result(self) -> Array:
@@ -177,7 +207,10 @@ class Conv2dSettings(State):
     def controls(self) -> list[Control | Button]:
         controls = [PLAY, *super().controls()]
         if self.has_run:
-            images, filters, _, _ = self.run.result.shape
+            (images, channels, _, _), filters = self.run.x.shape, len(self.run.weights)
+            common = channels if self.weights is None else math.gcd(channels, filters)
+            if self.kernel != YOURS and common > 1:  # the user's own weights fit only one count
+                controls.append(Control("groups", "groups", self.groups, divisors(common)))
             controls += [
                 Control("image", "image", self.output[0], range(images), "show"),
                 Control("channel", "channel", self.input_channel, self.channels, "show"),
@@ -190,4 +223,10 @@ class Conv2dSettings(State):
             return {"selected": (value, *self.output[1:])}
         if field == "filter":
             return {"selected": (self.output[0], value, *self.output[2:])}
+        if field == "same":
+            return {"padding": "same" if value else 0}
+        name, _, part = field.partition(" ")  # such as "stride down"
+        if part:
+            now = getattr(self, name)
+            return {name: np.reshape([*(by_part(now) | {part: value}).values()], np.shape(now))}
         return {field: value}

@@ -1,5 +1,6 @@
 """explore.conv2d: the input, the kernel and the output, with the im2col matrix under them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -9,12 +10,11 @@ from typing import Any, Self
 import numpy as np
 
 from opslib.draw.canvas import LINE, MARGIN, Hit
-from opslib.draw.colours import group_tint
+from opslib.draw.colours import Tint, group_tint, value_limit, value_tint
 from opslib.draw.geometry import Area, around, page, span
 from opslib.draw.numbers import Number, Numbers, on_paper, reproducible
 from opslib.draw.panel import LOWEST_CELL, MOST_CELLS, Panel, marks
-from opslib.draw.picture import Picture
-from opslib.explore.columns import draw_column
+from opslib.draw.picture import Picture, no_tint
 from opslib.explore.conv2d_view.settings import Conv2dSettings
 from opslib.explore.selection import position_of
 from opslib.explore.shell import explorer
@@ -23,8 +23,10 @@ from opslib.ops.checks import Array, Index
 from opslib.ops.reshape import index_at
 
 INPUT, KERNEL, OUTPUT = Area(MARGIN, 0, 268, 256), Area(298, 0, 200, 256), Area(520, 0, 272, 256)
-MATRIX, MATRIX_WINDOW, SUM_WIDTH = Area(MARGIN, 284, 640, 142), (4, 18), 144
-MOST_PRODUCTS, MOST_CELLS_PRINTED = 9, 200
+MATRIX = Area(MARGIN, 310, 640, 5 * 21 + LINE)
+MATRIX_ROWS, MOST_MATRIX_COLUMNS, SUM_WIDTH = 4, 32, 136
+MOST_PRODUCTS, MOST_PATCHES_A_SIDE, MOST_CELLS_PRINTED = 9, 16, 200
+LARGEST_LENS = 5  # cells along a side that still have room for their numbers
 UNLABELLED: dict[str, Any] = {"row_label": None, "column_label": None, "shows": "whole"}
 
 
@@ -53,13 +55,13 @@ class Conv2dState(Conv2dSettings):
     def output_map(self) -> Array:
         return self.run.result[self.output[0], self.output[1], :]
 
-    @cached_property
-    def rows(self) -> list[Index]:
-        """The outputs whose rows of the im2col matrix are in view."""
-        shape = self.output_map.shape
-        selected = position_of(self.output[2:], shape)
-        in_view = page(range(self.output_map.size), MATRIX_WINDOW[0], selected)
-        return [index_at(position, shape) for position in in_view]
+    @property
+    def position(self) -> int:
+        """The selected window's row of the im2col matrix."""
+        return position_of(self.output[2:], self.output_map.shape)
+
+    def output_at(self, position: int) -> Index:
+        return index_at(position, self.output_map.shape)
 
     def cells_read(self, output: Index) -> list[Index]:
         return list(product(*self.run.window(*output)))
@@ -69,115 +71,209 @@ class Conv2dState(Conv2dSettings):
         cells = np.ix_(self.channels, *self.run.window(*output))
         return np.asarray(self.run.padded[self.output[0]][cells])
 
-    def total(self, output: Index) -> Number:
-        total: Number = reproducible(np.array([self.output_map[output]]))[0]
-        return total
+    @cached_property
+    def sums(self) -> dict[int, Number]:
+        """For each row of the matrix that is in view, its output."""
+        rows = page(range(self.output_map.size), MATRIX_ROWS, self.position)
+        return dict(zip(rows, reproducible(self.output_map.flat[rows]), strict=True))
+
+    @property
+    def columns(self) -> range:
+        """Those of the matrix that may be in view: all, or else the shown channel's."""
+        if self.filter.size <= MOST_MATRIX_COLUMNS:
+            return range(self.filter.size)
+        size = self.filter[0].size
+        return range(self.shown_channel * size, self.filter.size)[: min(size, MOST_MATRIX_COLUMNS)]
 
     @cached_property
     def weight_numbers(self) -> Numbers:
-        return Numbers(self.filter[self.shown_channel].flat[:MOST_CELLS])
+        return Numbers(
+            self.filter.flat[self.columns], self.filter[self.shown_channel].flat[:MOST_CELLS]
+        )
 
     def make_panels(self) -> Iterator[Panel]:
-        x, output, filter_ = self.input_panel(), self.output_map, self.output[1]
+        x = self.input_panel()
+        yield x
         window = self.values_read(self.output[2:])[self.shown_channel]
-        kernel, numbers = self.filter[self.shown_channel], self.weight_numbers
+        is_readable = x.image and max(window.shape) <= LARGEST_LENS  # or else it needs colour
+        tint = no_tint if is_readable else None
+        rows, columns = self.run.window(*self.output[2:])
+
+        def mark(cell: Index) -> str:
+            in_x = rows[cell[0]], columns[cell[1]]
+            return marks(selected=True, padding="padding" in x.mark(in_x))
+
+        yield Panel("lens", "", window, tint=tint, mark=mark, **UNLABELLED)
+
+        kernel, spans = self.filter[self.shown_channel], [slide.span for slide in self.run.slides]
+        note = by(kernel.shape)
+        if note != by(spans):
+            note += f", spans {by(spans)}"
+        yield Panel(
+            "kernel", "kernel", kernel, note=note, numbers=self.weight_numbers, **UNLABELLED
+        )
+
+        output, (_, filter_, *selected) = self.output_map, self.output
         is_photo = x.image and np.isclose(self.filter.sum(), 1)  # as after blurring or sharpening
-        is_small = x.values.size <= MOST_CELLS  # or else its cells are not drawn one by one
-        yield from (x, self.matrix_panel())
-        yield Panel("lens", "", window, mark=lambda cell: "selected", **UNLABELLED)
-        yield Panel("kernel", "kernel", kernel, note=by(kernel), numbers=numbers, **UNLABELLED)
         yield Panel(
             "output",
             f"output of filter {filter_}" if len(self.run.weights) > 1 else "output",
-            reproducible(output) if may_fit(output) else output,
-            self.output[2:],
-            note=by(output),
-            groups=lambda cell: [("row", cell), *(self.cells_read(cell) if is_small else ())],
-            shows="whole" if may_fit(output) and not x.image else "colour",
+            reproducible(output) if may_fit(output, OUTPUT) else output,
+            tuple(selected),
+            note=by(output.shape),
+            shows="whole" if may_fit(output, OUTPUT) and not x.image else "colour",
             image=partial(self.run.photo, "output", filter_) if is_photo else None,
         )
+        yield self.matrix_panel()
 
     def input_panel(self) -> Panel:
         (down, across), channel = self.run.slides, self.input_channel
         values = self.run.padded[self.output[0], channel]
+        rows = range(down.padding, down.padding + down.length)
+        columns = range(across.padding, across.padding + across.length)
+        is_small = values.size <= MOST_CELLS
+        rows_read = set(down.all_cells() + down.padding) if is_small else ()
+        columns_read = set(across.all_cells() + across.padding) if is_small else ()
 
         def mark(cell: Index) -> str:
-            row, column = cell[0] - down.padding, cell[1] - across.padding
-            is_inside = 0 <= row < down.length and 0 <= column < across.length
-            is_read = row in down.all_cells() and column in across.all_cells()
-            return marks(padding=not is_inside, faint=not is_read)
+            row, column = cell
+            is_read = row in rows_read and column in columns_read
+            return marks(padding=row not in rows or column not in columns, faint=not is_read)
 
-        channels, is_photo = self.run.x.shape[1], self.x.is_photo and values.size > MOST_CELLS
+        note, channels = f"{down.length}×{across.length}", self.run.x.shape[1]
+        if values.shape != (down.length, across.length):
+            note += ", padded" if channels > 1 else f", padded to {by(values.shape)}"
+        if channels > 1:
+            note = f"channel {channel} of {channels:,}: {note}"
+        blank = " " * len(str(across.length))  # the last label's width spaces all the others
+        is_photo = self.x.is_photo and not is_small
         return Panel(
             "input",
-            self.run.title,
+            ", ".join(filter(None, ["x", self.run.reading])),
             values,
-            note=by(self.run.x) + (f", channel {channel} of {channels:,}" if channels > 1 else ""),
+            note=note,
             mark=mark,
             groups=lambda cell: [cell],
-            shows="whole" if may_fit(values) else "colour",
-            row_label=lambda row: row - down.padding,
-            column_label=lambda column: column - across.padding,
+            shows="whole" if may_fit(values, INPUT) else "colour",
+            row_label=lambda row: rows.index(row) if row in rows else "",
+            column_label=lambda column: columns.index(column) if column in columns else blank,
             image=partial(self.run.photo, "input", channel) if is_photo else None,
         )
 
     def matrix_panel(self) -> Panel:
-        selected, window = self.rows.index(self.output[2:]), self.cells_read(self.output[2:])
+        """Its first row is the weights."""
+        positions, columns, size = list(self.sums), self.columns, self.filter[0].size
+        rows = [self.values_read(self.output_at(i)).ravel() for i in positions]
+        weights = [self.weight_numbers.bare(weight) for weight in self.filter.flat[columns]]
+        windows = [[], *(self.cells_read(self.output_at(i)) for i in positions)]
+        selected, limit = 1 + positions.index(self.position), value_limit(self.filter)
+
+        def origin(cell: Index) -> list[Index]:
+            """Return the cell of x that it is a copy of, if that is in view."""
+            channel, place = divmod(columns[cell[1]], size)
+            return windows[cell[0]][place : place + 1] if channel == self.shown_channel else []
+
+        def tint(cell: Index) -> Tint | None:
+            if cell[0] == 0:
+                return value_tint(self.filter.flat[columns[cell[1]]], limit)
+            return group_tint(columns[cell[1]] // size) if len(self.filter) > 1 else None
 
         def source(cell: Index) -> Hit | None:
-            channel, place = divmod(cell[1], len(window))
-            is_in_view = cell[0] == selected and channel == self.shown_channel
-            return Hit("input", window[place]) if is_in_view else None
+            if cell[0] != selected or not origin(cell):
+                return None
+            return Hit("input", *origin(cell))
 
         return Panel(
             "matrix",
-            "im2col: each window becomes a row, one channel after the other",
-            np.array([self.values_read(output).ravel() for output in self.rows]),
-            (selected, self.shown_channel * len(window)),
-            note=f"shape {self.output_map.size, self.filter.size}",
-            tint=lambda cell: group_tint(cell[1] // len(window)) if len(self.filter) > 1 else None,
+            "",
+            np.array([weights, *(list(row[columns]) for row in rows)], object),
+            (selected, columns.index(self.shown_channel * size)),
+            tint=tint,
             mark=lambda cell: marks(selected=cell[0] == selected),
-            groups=lambda cell: [("row", self.rows[cell[0]])],
+            groups=origin,
             source=source,
             shows="window",
-            window=MATRIX_WINDOW,
+            window=(1 + MATRIX_ROWS, MOST_MATRIX_COLUMNS),
             cell=(52, 21),
-            row_label=lambda row: f"row {position_of(self.rows[row], self.output_map.shape)}",
+            row_label=lambda row: f"row {positions[row - 1]}" if row else "weights",
             column_label=None,
         )
 
     @cached_property
     def numbers(self) -> Numbers:
         given = [self.panels[name].in_view for name in ("input", "lens", "matrix")]
-        return Numbers(given, sums=[self.panels["output"].in_view, *map(self.total, self.rows)])
+        return Numbers(given, sums=[self.panels["output"].in_view, *self.sums.values()])
 
     def draw(self, picture: Picture) -> None:
-        picture.place(self.panels["input"], INPUT)
-        picture.place(self.panels["output"], OUTPUT)
+        panels, cells = self.panels, self.cells_read(self.output[2:])
+        picture.place(panels["input"], INPUT)
+        picture.place(panels["output"], OUTPUT)
+        x = picture.grid("input")
         picture.live.cursor = picture.grid("output").cell(*self.output[2:]).at_least(7)
         picture.select("output", [picture.live.cursor])
-        window = [picture.grid("input").cell(*cell) for cell in self.cells_read(self.output[2:])]
+        window = [x.cell(*cell) for cell in cells]
         if picture.blocks["input"][0].has_numbers:
             picture.select("input", window)
-            picture.place(self.panels["kernel"], KERNEL)
-            for cell, weight in zip(window, picture.areas("kernel").values(), strict=True):
-                picture.live.link([cell], [weight])
-        else:  # x is too fine to read, so its window is magnified above the kernel
+            picture.place(panels["kernel"], KERNEL)
+        else:
             picture.select("input", [around(window).at_least(7)])
-            for name, title, top in ("lens", "the window", 0), ("kernel", "× the kernel", 128):
-                picture.text(KERNEL.x, top + 10, title, "title")
-                room = KERNEL._replace(y=top + 20, height=106)
-                picture.place(replace(self.panels[name], title="", cell=(40, 32)), room)
-            picture.join("input", "lens")
-        picture.text(MARGIN, INPUT.bottom + LINE - 2, self.run.output_sizes(), "note")
+            window = self.draw_lens(picture)
+        picture.text(MARGIN, INPUT.bottom + LINE - 2, "     ".join(self.run.output_sizes()), "note")
+        self.draw_matrix(picture)
+        self.link_outputs(picture)
+        kernel = picture.grid("kernel")
+        for area, weight in list(zip(window, kernel.cells(), strict=True))[:MOST_CELLS]:
+            picture.live.link([area], [kernel.cell(*weight)])
 
-        picture.place(self.panels["matrix"], MATRIX)
-        heading = "row · weights" if self.bias is None else "row · weights + bias"
-        totals = [self.numbers(self.total(output)) for output in self.rows]
-        draw_column(picture, picture.grid("matrix"), heading, SUM_WIDTH, lambda row: totals[row])
-        picture.height = MATRIX.bottom - MARGIN
+        faded = [cell for cell in picture.areas("input") if "faint" in panels["input"].mark(cell)]
         legend = {"selected": "the window, its row and its output", "padding": "padding"}
-        picture.legend(legend, "Faded: never read.")
+        picture.legend(legend, "No window reads a faded cell." if faded else "")
+
+    def draw_lens(self, picture: Picture) -> list[Area]:
+        """x is too fine to read, so show its window above the kernel. Return that one's cells."""
+        room = KERNEL._replace(y=LINE + 2, height=KERNEL.height / 2 - LINE - 4)
+        picture.text(room.x, room.y - 10, "the window", "title")
+        picture.place(replace(self.panels["lens"], cell=(40, 32)), room)
+        room = room._replace(y=room.y + KERNEL.height / 2)
+        picture.text(room.x, room.y - 10, "× the kernel", "title")
+        picture.place(replace(self.panels["kernel"], title="", cell=(40, 32)), room)
+        picture.join("input", "lens")
+        lens = picture.grid("lens")
+        return [lens.cell(*cell) for cell in lens.cells()]
+
+    def draw_matrix(self, picture: Picture) -> None:
+        note = f"{len(self.sums)} rows of shape {(self.output_map.size, self.filter.size)}"
+        if len(self.columns) < self.filter.size:
+            note += f", and {span(self.columns, 'column')}"
+        elif len(self.filter) > 1:
+            note += ", with a colour for each channel"
+        picture.text(MARGIN, MATRIX.y - 13, "im2col: each window becomes a row", "title")
+        picture.text(KERNEL.x + LINE, MATRIX.y - 13, note, "note")
+        picture.place(self.panels["matrix"], MATRIX)
+
+        grid = picture.grid("matrix")
+        sums = grid._replace(left=grid.whole.right + MARGIN, cell_width=SUM_WIDTH, columns=range(1))
+        heading = "row · weights" if self.bias is None else "row · weights + bias"
+        picture.text(*sums.cell(0, 0).centre, heading, "note mid")
+        for row, (position, total) in enumerate(self.sums.items(), 1):
+            area = picture.targets[Hit("sum", (row,))] = sums.cell(row, 0)
+            style = "mid bold" if position == self.position else "mid"
+            picture.text(*area.centre, self.numbers(total), style)
+            output = picture.grid("output").cell(*self.output_at(position))
+            picture.live.link([output], [area, grid.area(range(row, row + 1), grid.columns)])
+        picture.height = MATRIX.bottom - MARGIN
+
+    def link_outputs(self, picture: Picture) -> None:
+        """Tie each output to the cells that it reads. A large output is tied in patches."""
+        x, output = picture.grid("input"), picture.grid("output")
+        has_numbers = picture.blocks["input"][0].has_numbers
+        for rows, columns in product(patches(output.rows), patches(output.columns)):
+            (top, *_), (left, *_) = self.run.window(rows[0], columns[0])
+            (*_, bottom), (*_, right) = self.run.window(rows[-1], columns[-1])
+            read = [x.between(left, top, right + 1, bottom + 1)]
+            if has_numbers and len(rows) == len(columns) == 1:
+                read = [x.cell(*cell) for cell in self.cells_read((rows[0], columns[0]))]
+            picture.live.link(read, [output.area(rows, columns)])
 
     def sentence(self) -> str:
         if self.groups == 1:
@@ -186,16 +282,19 @@ class Conv2dState(Conv2dSettings):
         return f"{reads}, its group. {self.arithmetic()}"
 
     def arithmetic(self) -> str:
-        output, total = list(self.output[2:]), self.total(self.output[2:])
+        subject, total = f"Output {list(self.output[2:])}", self.sums[self.position]
         if len(self.filter) == 1 and self.bias is None:
-            return f"Output {output} adds up each cell times its weight: {self.products(total)}."
+            return f"{subject} adds up each cell times its weight: {self.products(total)}."
+
         cells = self.values_read(self.output[2:])
         wide = np.result_type(cells, self.filter, np.int64)  # float64, unless both are integers
         with np.errstate(all="ignore"):
-            sums = (cells.astype(wide) * self.filter).sum(axis=(1, 2))
-            others = np.delete(sums, self.shown_channel).sum()
-        own, others = reproducible(np.array([sums[self.shown_channel], others]))
-        added = {"the other channels": others} if len(self.filter) > 1 else {}
+            by_channel = (cells.astype(wide) * self.filter).sum(axis=(1, 2))
+            others = np.delete(by_channel, self.shown_channel).sum()
+        own, others = reproducible(np.array([by_channel[self.shown_channel], others]))
+        added = {}
+        if len(self.filter) > 1:
+            added["the other channels" if len(self.filter) > 2 else "the other channel"] = others
         if self.bias is not None:
             added["the bias"] = self.bias[self.output[1]]
         terms = [own, *added.values()]
@@ -203,18 +302,20 @@ class Conv2dState(Conv2dSettings):
         outcome = self.numbers.outcome(total, true, self.numbers.is_exact(terms))
         return (
             f"Channel {self.input_channel} gives {self.products(own)}. With {' and '.join(added)}, "
-            f"output {output} is {' + '.join(map(self.numbers.term, terms))} {outcome}."
+            f"{subject.lower()} is {' + '.join(map(self.numbers.term, terms))} {outcome}."
         )
 
     def products(self, total: Number) -> str:
         """Write each cell of the window times its weight."""
         cells, weights = self.panels["lens"].values.ravel(), self.panels["kernel"].values.ravel()
-        numbers, true = self.weight_numbers, on_paper(np.dot, cells, weights)
-        ending = " + …" if cells.size > MOST_PRODUCTS else ""
-        cells, weights = cells[:MOST_PRODUCTS], weights[:MOST_PRODUCTS]
-        terms = map("{}×{}".format, map(self.numbers.term, cells), map(numbers.term, weights))
-        is_exact = self.numbers.is_exact(cells) and numbers.is_exact(weights)
-        return f"{' + '.join(terms)}{ending} {self.numbers.outcome(total, true, is_exact)}"
+        true, terms = on_paper(np.dot, cells, weights), []
+        for cell, weight in zip(cells[:MOST_PRODUCTS], weights, strict=False):
+            terms.append(f"{self.numbers.term(cell)}×{self.weight_numbers.term(weight)}")
+        if cells.size > MOST_PRODUCTS:
+            terms.append("…")
+        is_exact = self.numbers.is_exact(cells[:MOST_PRODUCTS])
+        is_exact &= self.weight_numbers.is_exact(weights[:MOST_PRODUCTS])
+        return f"{' + '.join(terms)} {self.numbers.outcome(total, true, is_exact)}"
 
     def result_text(self, result: object) -> str:
         if self.result.size > MOST_CELLS_PRINTED:
@@ -222,30 +323,37 @@ class Conv2dState(Conv2dSettings):
         return super().result_text(reproducible(self.result))
 
     def selecting(self, hit: Hit) -> Keywords:
-        if hit.panel in ("lens", "kernel"):
-            return {}
-        if hit.panel == "input":  # the output whose window is best centred on that cell
-            sides = zip(self.run.slides, hit.cell, strict=True)
-            output = tuple(round((i - (slide.span - 1) / 2) / slide.stride) for slide, i in sides)
-        else:
-            output = hit.cell if hit.panel == "output" else self.rows[hit.cell[0]]
-        return {"selected": (*self.output[:2], *output)}
+        output, channel = self.output[2:], self.channel
+        if hit.panel == "output":
+            output = hit.cell
+        elif hit.panel == "input":
+            output = self.run.nearest_output(hit.cell)
+        elif hit.panel in ("matrix", "sum") and hit.cell[0]:
+            output = self.output_at(list(self.sums)[hit.cell[0] - 1])
+        if hit.panel == "matrix":
+            channel = self.channels[self.columns[hit.cell[1]] // self.filter[0].size]
+        return {"selected": (*self.output[:2], *output), "channel": channel}
 
     def first_frame(self) -> Self:
         return self.clicked(Hit("output", (0, 0)))
 
     def next_frame(self) -> Self | None:
-        frame = self.pressed("ArrowRight", shift=False)
-        return None if frame.output == self.output else frame
+        is_last = self.position == self.output_map.size - 1
+        return None if is_last else self.pressed("ArrowRight", shift=False)
 
 
 conv2d = explorer(Conv2dState)
 
 
-def by(maps: Array) -> str:
-    return "{}×{}".format(*maps.shape[-2:])
+def by(shape: Index | list[int]) -> str:
+    return "×".join(map(str, shape))
 
 
-def may_fit(values: Array) -> bool:
+def may_fit(values: Array, room: Area) -> bool:
     """Whether its numbers could be written. If not, they must not add digits to those that are."""
-    return all(side * LOWEST_CELL <= INPUT.width for side in values.shape)
+    return all(side * LOWEST_CELL <= room.width for side in values.shape)
+
+
+def patches(cells: range) -> list[range]:
+    size = math.ceil(len(cells) / MOST_PATCHES_A_SIDE)
+    return [cells[start : start + size] for start in cells[::size]]
