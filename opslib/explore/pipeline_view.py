@@ -131,7 +131,8 @@ class PipelineState(State):
         below = ", which lies below the sheet" if box[1] >= len(seen.image) else ""
         return (
             f"The {label}, with box {box}{below}, is read as {answer}. "
-            f"Over all sheets, {counts.trace()} of {counts.sum()} answers are right."
+            f"Over all sheets, {counts.trace()} of {counts.sum()} answers are right, "
+            f"and the Accuracy layer says {self.accuracies['the Accuracy layer says']}."
         )
 
     def keywords_for(self, field: str, value: Any) -> Keywords:

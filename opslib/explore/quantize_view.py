@@ -270,8 +270,10 @@ class QuantizeState(State):
 
     def sentence(self) -> str:
         value, stored, back = self.written(self.selected)
-        steps = self.numbers(int(self.bars.integers[self.selected]) - self.pair[1])
-        way = f"÷ the scale rounds to {steps}. Adding the zero point gives {stored}"
+        scale, zero_point = self.pair
+        steps = self.numbers(int(self.bars.integers[self.selected]) - zero_point)
+        way = f"÷ the scale {Numbers(scale)(scale)} rounds to {steps}. "
+        way += f"Adding the zero point gives {stored}"
         if self.bars.is_clipped[self.selected]:
             way = f"is outside the range, so it is clipped to {stored}"
         return f"The value {value} {way}. That comes back as {back}."

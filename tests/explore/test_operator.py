@@ -199,3 +199,8 @@ def test_update_tells_apart_arrays_that_print_alike():
     widget = explore.operator(lambda x, w: x * w.sum(), [1, 2], w=[zeros, one_hot])
     widget.update(w=one_hot)
     assert widget.result.tolist() == [1, 2]
+
+
+def test_an_output_that_no_cell_changes():
+    widget = explore.operator(np.zeros_like, [4, 7])
+    assert Picture(widget).sentence == "No single cell of x changes output[0] = 0."

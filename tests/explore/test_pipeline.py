@@ -33,6 +33,7 @@ def test_the_matrix_adds_up_to_the_figures(bugs):
     assert f"{counts.trace()} of {counts.sum()} answers are right" in picture.sentence
     assert percent(picture, "answers right") == round(100 * counts.trace() / counts.sum(), 1)
     assert percent(picture, ".* says$") == round(100 * reading.reported, 1)
+    assert numbers(picture.sentence)[-1] == round(100 * reading.reported, 1)
     assert percent(picture, "with no bug") == round(100 * explore.pipeline().result.accuracy, 1)
 
 

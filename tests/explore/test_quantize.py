@@ -56,7 +56,7 @@ def test_it_shows_what_quantize_does():
     assert len([bar for bar in Picture(widget).marked("negative") if bar.height > 20]) == 3
     click(widget, "bars", (3,))
     assert shown(widget)["sentence"] == (
-        "The value 1.3 ÷ the scale rounds to 3. Adding the zero point gives 13. "
+        "The value 1.3 ÷ the scale 0.5 rounds to 3. Adding the zero point gives 13. "
         "That comes back as 1.5."
     )
     press(widget, "ArrowRight")

@@ -116,7 +116,9 @@ class OperatorState(State):
         if len(listed) > MOST_LISTED:
             listed[MOST_LISTED:] = [f"and {len(listed) - MOST_LISTED} more"]
         subject = f"output{list(self.output) or ''} {self.numbers.equals(result[self.output])}"
-        text = f"{subject} can be changed by {', '.join(listed) or 'no one cell'}."
+        text = f"{subject} can be changed by {', '.join(listed)}."
+        if not listed:
+            text = f"No single cell of x changes {subject}."
         if failed:
             text += f" Some may be missing: {failed} of the {2 * x.size} experiments failed."
         return text
