@@ -61,7 +61,8 @@ def tensor_of(value: onnx.ValueInfoProto) -> Tensor:
 def shape_text(shape: OpenShape | None) -> str:
     if shape is None:
         return "?"
-    return "×".join(map(str, shape)) or "scalar"
+    sizes = [f"({size})" if "*" in str(size) else str(size) for size in shape]
+    return "×".join(sizes) or "scalar"
 
 
 def check_shape(value: onnx.ValueInfoProto, shape: Shape) -> None:

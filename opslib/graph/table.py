@@ -48,7 +48,7 @@ HTML = """
 {% if heading in most %}{% set share = (100 * (row[heading] or 0) / most[heading]) | round(1) %}
 <td style="text-align:right;min-width:70px">{{ text }}
 <div style="height:4px;margin-left:auto;background:#56a0d3;width:{{ share }}%"></div></td>
-{% else %}<td style="text-align:left;max-width:260px;overflow-wrap:break-word">{{ text }}</td>
+{% else %}<td style="text-align:left;max-width:170px;overflow-wrap:break-word">{{ text }}</td>
 {% endif %}{% endfor %}</tr>{% endfor %}</table>
 {% endmacro %}
 <div class="tex2jax_ignore mathjax_ignore">

@@ -126,6 +126,11 @@ def test_an_open_batch_keeps_its_name_where_sizes_follow_it(nodes, shape):
     assert graph.shapes(model)[-1].shape == shape
 
 
+def test_a_multiple_of_the_batch_is_written_as_one_size():
+    model = make("y = Reshape (x, target)", "float[N, 12] x", target=[-1, 4])
+    assert " (3*N)×4 " in repr(graph.shapes(model))
+
+
 def test_a_large_constant_is_never_made():
     model = make("a = ConstantOfShape (size) y = mine.Magic (a)", size=[10**4, 10**4])
     tracemalloc.start()
