@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from opslib.ops.checks import Array, OperatorError, brief
+from opslib.ops.checks import Array, OperatorError, must_be
 
 REPOSITORY = "microsoft/resnet-18"
 REVISION = "65a5785d9156231087c481e0c7dd33a5ff6f7e3e"
@@ -61,7 +61,7 @@ def find(name: str, folder: object) -> Path:
     if folder is None:
         return download(name)
     if not isinstance(folder, str | os.PathLike):
-        raise OperatorError(f"resnet: folder is {brief(folder)}, but must be a path or None.")
+        raise must_be("resnet", "folder", folder, "a path or None")
     return Path(os.path.expanduser(folder), name)
 
 

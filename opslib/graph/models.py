@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from opslib.ops.checks import Array, OperatorError
+from opslib.ops.checks import Array, OperatorError, check_limit
 
 
 class LazyOnnx:
@@ -88,11 +88,7 @@ def read_file(model: object) -> onnx.ModelProto:
 
 
 def check_size(size: int) -> None:
-    if size > MAX_MODEL_BYTES:
-        raise OperatorError(
-            f"graph: the model has {size:,} bytes, above the limit of {MAX_MODEL_BYTES:,}. "
-            "Export a part of it."
-        )
+    check_limit("graph", "the model has {} bytes", size, MAX_MODEL_BYTES, "Export a part of it.")
 
 
 def sort_nodes(model: onnx.ModelProto) -> None:

@@ -15,8 +15,8 @@ from opslib.ops.checks import (
     as_flag,
     as_int,
     as_positive,
-    brief,
     check_output,
+    must_be,
 )
 from opslib.ops.chunks import CELLS_AT_ONCE, chunks, find_first
 from opslib.ops.scales import (
@@ -170,9 +170,7 @@ def as_integer_type(op: str, dtype: Any) -> IntegerType:
 def as_quantization(op: str, pair: object, dtype: DType) -> Quantization:
     kind = as_integer_type(op, dtype)
     if not isinstance(pair, tuple | list) or len(pair) != 2:
-        raise OperatorError(
-            f"{op}: quantization is {brief(pair)}, but must be (scale, zero point)."
-        )
+        raise must_be(op, "quantization", pair, "(scale, zero point)")
     scale = as_scale(op, "scale", pair[0])
     return Quantization(scale, as_int(op, "zero point", pair[1], kind.min, kind.max))
 
