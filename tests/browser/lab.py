@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+import numpy as np
 from playwright.sync_api import Page, expect, sync_playwright
 
 expect.set_options(timeout=60_000)
@@ -97,6 +98,17 @@ class Lab:
         self.page.mouse.down()
         self.page.mouse.move(*self.point(widget, *end), steps=8)
         self.page.mouse.up()
+
+    def flick(self, widget, start, end, halfway=lambda: None):
+        """Drag with a finger, and lift it while it moves. The times given fix its speed."""
+        screen, now = self.page.context.new_cdp_session(self.page), time.time()
+        path = np.linspace(self.point(widget, *start), self.point(widget, *end), 7).tolist()
+        for step, (x, y) in enumerate(path):
+            event = {"type": "touchMove" if step else "touchStart", "timestamp": now + step / 200}
+            screen.send("Input.dispatchTouchEvent", event | {"touchPoints": [{"x": x, "y": y}]})
+            if step == 3:
+                halfway()
+        screen.send("Input.dispatchTouchEvent", event | {"type": "touchEnd", "touchPoints": []})
 
 
 def free_port():

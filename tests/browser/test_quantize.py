@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+from opslib import explore
+from tests.explore.driving import canvas
+
 
 def centre_of(drawn):
     box = drawn.bounding_box()
@@ -28,3 +31,21 @@ def test_pointing_the_drawn_handles_and_the_keys(lab):
     lab.page.keyboard.press("Shift+ArrowLeft")  # the end that was dragged last has the keys
     expect(widget).to_contain_text("zero point 4")
     assert widget.bounding_box()["height"] <= 599
+
+
+def test_a_finger_slides_along_the_bars_and_then_taps_a_button(lab):
+    lab.run_cells("sliding.ipynb", "from opslib import explore\nexplore.quantize()")
+    widget = lab.widget("explore.quantize")
+    sentence = widget.locator(".opslib-sentence")
+    expect(sentence).not_to_be_empty()
+    first = sentence.inner_text()
+    bars = canvas(explore.quantize()).areas("bars")
+    on_outline = bars[27,].x, bars[27,].centre[1]  # of the bar that is selected
+
+    def wait_for_redraw():  # it replaces the outline that the finger came down on
+        expect(sentence).not_to_have_text(first)
+
+    lab.flick(widget, on_outline, bars[40,].centre, halfway=wait_for_redraw)
+    expect(widget.locator(".opslib-footer")).to_contain_text("selected=40")
+    widget.get_by_role("button", name="Reset").tap()
+    expect(sentence).to_have_text(first)

@@ -118,13 +118,10 @@ def test_the_box_follows_while_the_kernel_is_busy_and_the_numbers_catch_up(lab, 
     expect(held).to_have_count(0)
 
 
-def test_a_finger_drags_and_taps(lab, widget):
-    screen = lab.page.context.new_cdp_session(lab.page)
-    for kind, column in (("touchStart", 4), ("touchMove", 5), ("touchMove", 6)):
-        x, y = lab.point(widget, *on_map(MAP, column, 3.5))
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    expect_box(widget, "4, 2, 8, 5")
+@pytest.mark.parametrize(("end", "corners"), [((6, 3.5), "4, 2, 8, 5"), ((4, 5.5), "2, 4, 6, 7")])
+def test_a_finger_drags_and_taps(lab, widget, end, corners):
+    lab.flick(widget, on_map(MAP, 4, 3.5), on_map(MAP, *end))
+    expect_box(widget, corners)
     lab.page.touchscreen.tap(*lab.point(widget, *canvas(MAP).areas("output")[1, 1].centre))
     expect(widget.locator(".opslib-sentence")).to_contain_text("Bin (1, 1) covers")
 

@@ -78,8 +78,15 @@ function followPointer(stage, frame, overlay, getLive, { send, edit, letGo }) {
   });
   listen("pointermove", ({ altKey }, at) => {
     if (!press) return point(at);
-    const distance = Math.hypot(at[0] - press.start[0], at[1] - press.start[1]);
-    if (press.isDrag || distance >= DRAG_PIXELS) drag(at, altKey);
+    const [across, down] = [0, 1].map((axis) => Math.abs(at[axis] - press.start[axis]));
+    if (!press.isDrag && Math.hypot(across, down) < DRAG_PIXELS) return;
+    press.isSideways ??= across > down;
+    drag(at, altKey);
+  });
+  // Chromium takes a quick drag for a fling, even where it may not scroll, and spends the next tap on stopping it.
+  listen("touchmove", (event) => {
+    const isOurs = press?.isDrag && (press.grip || press.isSideways);
+    if (isOurs && event.touches.length === 1) event.preventDefault();
   });
   listen("click", () => {
     if (tap?.isOnEditor) edit();
