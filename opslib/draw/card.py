@@ -36,6 +36,11 @@ def prose(text: str) -> Part:
     return Part(text, render(PROSE, pieces=re.split(r"`([^`]+)`", text)))
 
 
+def plain(text: str) -> Part:
+    """Return a paragraph that is shown as it is, such as one that holds a user's names."""
+    return Part(text, render(PROSE, pieces=[text]))
+
+
 def verbatim(text: str) -> Part:
     indented = "\n".join(f"    {line}".rstrip() for line in text.splitlines())
     return Part(indented, render(VERBATIM, text=text))

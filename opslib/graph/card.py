@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from opslib.draw.card import BLUE, GREEN, Card, Part, prose, verbatim
+from opslib.draw.card import BLUE, GREEN, Card, Part, plain, verbatim
 from opslib.graph.comparing import ENOUGH_EVIDENCE, SHAPE, Difference, count_evidence
 from opslib.graph.editing import INPUT, OUTPUT, Place, Variant
 from opslib.graph.models import onnx
@@ -83,7 +83,7 @@ class Explanation:
         return self._card()._repr_html_()
 
     def _card(self) -> Card:
-        parts = [prose(part) if isinstance(part, str) else part for part in self._parts()]
+        parts = [plain(part) if isinstance(part, str) else part for part in self._parts()]
         return Card(self._heading(), parts, GREEN if self.agrees else BLUE)
 
     def _heading(self) -> str:

@@ -297,6 +297,7 @@ def test_names_stay_text():
     card = graph.explain(model, X, output(classifier(SAME)))._repr_html_()
     shown = BeautifulSoup(card, "html.parser")
     assert shown.select("i") == [] and eval(shown.pre.text.split(", ")[2][:-1]) == name
+    assert shown.select("code") == [] and "`$a$`" in shown.p.text
 
 
 def test_every_convention_has_its_lesson_and_any_picture():
