@@ -117,6 +117,11 @@ class Picture(Canvas):
         self._add_to_legend(values)
         return heat_uri(values)
 
+    @property
+    def has_colour_by_value(self) -> bool:
+        """A heat map has, whatever the tint of its panel."""
+        return "positive" in self.styles
+
     def _add_to_legend(self, values: Array) -> None:
         """Let the legend explain the hues that these values use."""
         self.styles |= {"positive", "negative"} if (values < 0).any() else {"positive"}

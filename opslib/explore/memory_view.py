@@ -270,7 +270,8 @@ class MemoryState(State):
         legend = {"selected": "selected", "padding": "padding", "wrong": "does not belong here"}
         if self.flat_copy:
             legend["window"] = "what a flat copy takes"
-        picture.legend(legend, "An element keeps its colour.")
+        remark = "" if picture.has_colour_by_value else "An element keeps its colour."
+        picture.legend(legend, remark)
 
     def draw_strip(self, picture: Picture, top: float) -> None:
         """Draw the buffer as one line, and an arrow for each term of the selected address."""

@@ -196,7 +196,8 @@ class ReshapeState(State):
                 picture.text(MARGIN, top + STRIP_HEIGHT / 2, self.run[name].title, "title")
                 room = Area(STRIP_LEFT, top, WIDTH - MARGIN - STRIP_LEFT, STRIP_HEIGHT + LINE)
                 picture.place(self.panels[name], room)
-        picture.legend({"selected": "selected"}, "An element has one colour in every panel.")
+        remark = "" if picture.has_colour_by_value else "An element has one colour in every panel."
+        picture.legend({"selected": "selected"}, remark)
 
     def draw_shapes(self, picture: Picture, top: float) -> None:
         left, middle = float(STRIP_LEFT), top + CHIP_HEIGHT / 2

@@ -212,3 +212,9 @@ def test_enter_passes_the_arrow_keys_to_the_buffer_and_back():
     assert "byte 24 is padding" in Picture(widget).sentence
     press(widget, "Enter", "ArrowRight")
     assert Picture(widget).values("selected") == [55, 55]
+
+
+def test_one_colour_for_an_element_is_not_promised_beside_a_heat_map():
+    assert Picture(explore.memory(MATRIX)).find_all("An element keeps its colour")
+    long_row = Picture(explore.memory(np.arange(60)))
+    assert long_row.find_all("above 0") and not long_row.find_all("An element keeps its colour")

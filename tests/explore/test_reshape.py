@@ -167,3 +167,9 @@ def test_an_array_may_be_empty_along_any_axis(shape):
     widget = explore.reshape(np.zeros(shape), shape[::-1])
     assert widget.result.shape == shape[::-1]
     assert "There are no elements" in shown(widget)["sentence"]
+
+
+def test_one_colour_for_an_element_is_not_promised_beside_a_heat_map():
+    assert "one colour" in shown(explore.reshape(X, (2, 6)))["svg"]
+    long_row = shown(explore.reshape(np.arange(60).reshape(6, 10), (-1,)))["svg"]
+    assert "stronger is larger" in long_row and "one colour" not in long_row
