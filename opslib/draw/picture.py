@@ -119,7 +119,7 @@ class Picture(Canvas):
 
     @property
     def has_colour_by_value(self) -> bool:
-        """A heat map has, whatever the tint of its panel."""
+        """Whether any colour so far stands for a value, as in every heat map."""
         return "positive" in self.styles
 
     def _add_to_legend(self, values: Array) -> None:
