@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 from opslib.commands.notebooks import Markers
 from opslib.commands.refresh.outputs import NOT_COMPARED, compared_part
 from opslib.commands.refresh.pixels import pixel_change
+from opslib.course.checking.writing import cut_short
 
 STILL = '<img src="data:image/svg+xml,'
 EMBEDDED = re.compile(r"data:image/(?:png|jpeg);base64,([A-Za-z0-9+/=]+)")
@@ -82,11 +83,7 @@ def text_changes(kind: str, before: str, after: str) -> list[str]:
     changes = list(line_changes(split(before), split(after))) or ["only spacing or markup differs"]
     changes.sort(key=lambda change: not change.startswith("alt="))  # a still's own sentence
     name = "picture" if STILL in before + after else KINDS.get(kind, kind)
-    return [f"{name}: {shortened(change)}" for change in changes]
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= LONGEST_CHANGE else f"{text[:LONGEST_CHANGE]}…"
+    return [f"{name}: {cut_short(change, LONGEST_CHANGE)}" for change in changes]
 
 
 def texts_and_images(outputs: list[NotebookNode]) -> tuple[dict[str, str], list[tuple[str, bool]]]:
@@ -109,7 +106,7 @@ def as_text(value: object) -> str:
 def cell_changes(cell: NotebookNode, outputs: list[NotebookNode]) -> list[str]:
     """Say how these outputs differ from the cell's own. The most telling change comes first."""
     if error := Markers(cell).unexpected_error(outputs):
-        return [shortened(error)]
+        return [cut_short(error, LONGEST_CHANGE)]
     if not Markers(cell).is_compared:
         return []
 
